@@ -1,0 +1,1 @@
+//! Readers of genotypes and of the lists that go with them.

@@ -1,0 +1,198 @@
+//! The wanted variants of a file, listed as its reader meets them.
+
+use super::index::Cursor;
+use super::{Allele, Alleles, Chromosome, Key, Locus, Names, Row, SiteAllele, SiteIndex};
+
+/// Which variants a reader should list. It skips the others undecoded.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// Those that are one of these sites under any [`Key`].
+    Sites(&'a SiteIndex<'a>),
+    /// Every SNP, with its name.
+    Snps,
+    /// None: the records are only counted.
+    Nothing,
+}
+
+/// One variant record, as its file spells it.
+#[derive(Clone, Copy, Debug)]
+pub struct Record<'a> {
+    pub locus: Locus,
+    pub name: &'a [u8],
+    /// The allele that is not counted.
+    pub reference: &'a [u8],
+    /// The alleles to count, with commas between them.
+    pub alternates: &'a [u8],
+    /// Whether the record passed the file's filters.
+    pub passed: bool,
+}
+
+/// A wanted variant: one ALT of a record, or one site within a gVCF block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub kind: EntryKind,
+    pub locus: Locus,
+    pub alleles: Alleles,
+    /// Where the genotypes are. Meaningless unless the kind is `Called` or `InBlock`.
+    pub row: Row,
+    /// The site that this is under each of [`Key::ALL`].
+    pub sites: [Option<u32>; Key::ALL.len()],
+}
+
+/// What stands behind an [`Entry`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    /// A record whose alleles fit at least one of its sites.
+    Called,
+    /// A gVCF's reference block.
+    InBlock,
+    /// A record that failed the file's filters.
+    Filtered,
+    /// A record of some other variant at the same place or under the same name.
+    OtherAlleles,
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, Default)]
+pub struct Catalog {
+    /// All records, wanted or not.
+    pub records: usize,
+    pub entries: Vec<Entry>,
+    /// Under [`Wanted::Snps`], the name of each entry.
+    pub names: Names,
+    /// The name and place of the first few records, to show when nothing matches.
+    pub examples: Vec<(String, Locus)>,
+    /// Whether any record is a gVCF's reference block.
+    pub has_blocks: bool,
+}
+
+impl Catalog {
+    const EXAMPLES: usize = 4;
+
+    /// Adds the catalog of the next stretch of the same file, whose rows were numbered from 0 and start at `first_record`.
+    pub fn append(&mut self, later: Self, first_record: u32) {
+        self.records += later.records;
+        self.has_blocks |= later.has_blocks;
+        self.names.append(&later.names);
+        let wanted = Self::EXAMPLES - self.examples.len();
+        self.examples.extend(later.examples.into_iter().take(wanted));
+        self.entries.extend(later.entries.into_iter().map(|mut entry| {
+            entry.row.record = entry.row.record.wrapping_add(first_record);
+            entry
+        }));
+    }
+}
+
+/// Builds the [`Catalog`] of a file, or of a stretch of one.
+pub struct Lister<'a> {
+    wanted: Wanted<'a>,
+    cursor: Cursor,
+    catalog: Catalog,
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(wanted: Wanted<'a>) -> Self {
+        Self { wanted, cursor: Cursor::default(), catalog: Catalog::default() }
+    }
+
+    pub fn finish(self) -> Catalog {
+        self.catalog
+    }
+
+    /// Lists a record. `row` is called for each ALT whose genotypes are wanted, with its index, and says where they are.
+    #[inline]
+    pub fn add<E>(&mut self, record: &Record, row: impl FnMut(u16) -> Result<Row, E>) -> Result<(), E> {
+        let locus = self.count(record);
+        let sites = match self.wanted {
+            Wanted::Sites(index) => index.find(record.name, locus, &mut self.cursor),
+            Wanted::Snps => return self.list(record, locus, [None; _], row),
+            Wanted::Nothing => return Ok(()),
+        };
+        if sites.iter().all(Option::is_none) { Ok(()) } else { self.list(record, locus, sites, row) }
+    }
+
+    /// Lists a gVCF's reference block, which reaches to `end`. `row` is called once if any site lies within it.
+    pub fn add_block<E>(&mut self, record: &Record, end: u32, row: impl FnOnce() -> Result<Row, E>) -> Result<(), E> {
+        let start = self.count(record);
+        self.catalog.has_blocks = true;
+        let Wanted::Sites(index) = self.wanted else { return Ok(()) };
+        let (first, end) = (self.catalog.entries.len(), Locus { position: end, ..start });
+        let kind = if record.passed { EntryKind::InBlock } else { EntryKind::Filtered };
+        for (slot, build) in index.sites.builds.iter().enumerate() {
+            let Some(reference) = &build.reference else { continue };
+            for &(locus, site) in index.onward(slot, start, &mut self.cursor).iter().take_while(|(at, _)| *at <= end) {
+                let known = index.sites.alleles[site as usize];
+                let other = if reference[site as usize] == SiteAllele::Other { known.other } else { known.counted };
+                let mut sites = [None; _];
+                sites[slot] = Some(site);
+                let alleles = Alleles { counted: Allele::Unseen, other };
+                self.catalog.entries.push(Entry { kind, locus, alleles, row: Row::default(), sites });
+            }
+        }
+        if record.passed && self.catalog.entries.len() > first {
+            let row = row()?;
+            self.catalog.entries[first..].iter_mut().for_each(|entry| entry.row = row);
+        }
+        Ok(())
+    }
+
+    /// Counts a record, and returns its place, which some files give only in its name.
+    #[inline]
+    fn count(&mut self, record: &Record) -> Locus {
+        self.catalog.records += 1;
+        if self.catalog.examples.len() < Catalog::EXAMPLES {
+            let name = &record.name[..record.name.len().min(40)];
+            self.catalog.examples.push((String::from_utf8_lossy(name).into_owned(), record.locus));
+        }
+        if record.locus.position == 0 || record.locus.chromosome == Chromosome::UNPLACED {
+            return Locus::in_name(record.name).unwrap_or(record.locus);
+        }
+        record.locus
+    }
+
+    fn list<E>(
+        &mut self,
+        record: &Record,
+        locus: Locus,
+        sites: [Option<u32>; Key::ALL.len()],
+        mut row: impl FnMut(u16) -> Result<Row, E>,
+    ) -> Result<(), E> {
+        let mut unused = None;
+        let first = self.catalog.entries.len();
+        for (alternate, text) in (0..=u16::MAX).zip(record.alternates.split(|byte| *byte == b',')) {
+            let alleles = Alleles::parse(record.reference, text);
+            let entry = Entry { kind: EntryKind::OtherAlleles, locus, alleles, row: Row::default(), sites };
+            // The `<NON_REF>` that follows a gVCF's real ALT is no allele of its own.
+            if (alternate > 0 && alleles.counted == Allele::Unseen) || !self.fits(&entry) {
+                unused.get_or_insert(entry);
+            } else if record.passed {
+                self.push(Entry { kind: EntryKind::Called, row: row(alternate)?, ..entry }, record.name);
+            } else {
+                self.push(Entry { kind: EntryKind::Filtered, ..entry }, record.name);
+            }
+        }
+        if let Some(entry) = unused.filter(|_| self.catalog.entries.len() == first) {
+            self.push(entry, record.name);
+        }
+        Ok(())
+    }
+
+    fn fits(&self, entry: &Entry) -> bool {
+        let Alleles { counted, other } = entry.alleles;
+        match self.wanted {
+            Wanted::Sites(index) => entry
+                .sites
+                .iter()
+                .flatten()
+                .any(|&site| entry.alleles.orient(index.sites.alleles[site as usize]).is_some()),
+            _ => counted != other && counted != Allele::Other && other != Allele::Other,
+        }
+    }
+
+    fn push(&mut self, entry: Entry, name: &[u8]) {
+        self.catalog.entries.push(entry);
+        if matches!(self.wanted, Wanted::Snps) {
+            self.catalog.names.push(name);
+        }
+    }
+}

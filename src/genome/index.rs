@@ -1,0 +1,168 @@
+//! Finds a panel's sites by name and by position.
+
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::{Build, Locus, Sites};
+
+/// A way to recognise a site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// By its position on the panel's build with this index.
+    Position(usize),
+    Name,
+}
+
+impl Key {
+    /// In order of preference, where several match equally well.
+    pub const ALL: [Self; Build::MOST + 1] = [Self::Position(0), Self::Position(1), Self::Name];
+
+    /// The key's place in [`Key::ALL`].
+    pub fn slot(self) -> usize {
+        match self {
+            Self::Position(build) => build,
+            Self::Name => Build::MOST,
+        }
+    }
+}
+
+/// Where the last lookups ended. Files mostly list variants in the panel's order, so the next one is usually there.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cursor([usize; Key::ALL.len()]);
+
+/// Lookup tables over [`Sites`].
+pub struct SiteIndex<'a> {
+    pub sites: &'a Sites,
+    /// Built on the first name that the cursor misses.
+    by_name: OnceLock<HashTable<u32>>,
+    hasher: RandomState,
+    /// For each build: the placed sites, sorted.
+    by_locus: Vec<Vec<(Locus, u32)>>,
+}
+
+impl<'a> SiteIndex<'a> {
+    pub fn new(sites: &'a Sites) -> Self {
+        let sorted = |build: &Build| {
+            let mut placed: Vec<_> =
+                build.loci.iter().copied().zip(0..).filter(|(locus, _)| locus.is_placed()).collect();
+            // The stable sort is quick on input that is nearly in order, as a lifted build is.
+            placed.sort();
+            placed
+        };
+        Self {
+            sites,
+            by_name: OnceLock::new(),
+            hasher: RandomState::default(),
+            by_locus: sites.builds.iter().map(sorted).collect(),
+        }
+    }
+
+    /// The site that a variant is, under each of [`Key::ALL`].
+    #[inline]
+    pub fn find(&self, name: &[u8], locus: Locus, cursor: &mut Cursor) -> [Option<u32>; Key::ALL.len()] {
+        let mut found = [None; Key::ALL.len()];
+        for (build, site) in found.iter_mut().enumerate().take(self.by_locus.len()) {
+            *site = self.onward(build, locus, cursor).first().filter(|first| first.0 == locus).map(|first| first.1);
+        }
+        if !matches!(name, b"" | b".") {
+            // A site found by position is likely to be the one with this name, too.
+            let likely = found[0].or(found[1]).map_or(cursor.0[Key::Name.slot()], |site| site as usize);
+            let site = if likely < self.sites.len() && self.sites.names.get(likely) == name {
+                Some(likely as u32)
+            } else {
+                self.named(name)
+            };
+            if let Some(site) = site {
+                cursor.0[Key::Name.slot()] = site as usize + 1;
+            }
+            found[Key::Name.slot()] = site;
+        }
+        found
+    }
+
+    /// The sites of a build at `start` and after it, in order.
+    #[inline]
+    pub fn onward(&self, build: usize, start: Locus, cursor: &mut Cursor) -> &[(Locus, u32)] {
+        let (placed, at) = (&self.by_locus[build], &mut cursor.0[build]);
+        let before = |i: usize| placed.get(i).is_some_and(|(locus, _)| *locus < start);
+        if before(*at) {
+            *at += 1;
+        }
+        if before(*at) || (*at > 0 && !before(*at - 1)) {
+            *at = placed.partition_point(|(locus, _)| *locus < start);
+        }
+        &placed[*at..]
+    }
+
+    fn named(&self, name: &[u8]) -> Option<u32> {
+        let key = |site: &u32| plain_name(self.sites.names.get(*site as usize));
+        let table = self.by_name.get_or_init(|| {
+            let mut table = HashTable::with_capacity(self.sites.len());
+            for site in (0..self.sites.len() as u32).filter(|site| !key(site).is_empty()) {
+                let hash = |site: &u32| self.hasher.hash_one(key(site));
+                table.entry(hash(&site), |other| key(other) == key(&site), hash).or_insert(site);
+            }
+            table
+        });
+        let find = |name: &[u8]| {
+            let name = plain_name(name);
+            table.find(self.hasher.hash_one(name), |site| key(site) == name).copied()
+        };
+        // A VCF lists a variant's several names with semicolons.
+        if name.contains(&b';') { name.split(|byte| *byte == b';').find_map(find) } else { find(name) }
+    }
+}
+
+/// A name without the prefix that an array gave it: `GSA-rs123` and `exm-rs123` are `rs123`, and `chr1:5` is `1:5`.
+fn plain_name(name: &[u8]) -> &[u8] {
+    if name.starts_with(b"rs") {
+        return name;
+    }
+    match name.windows(3).position(|window| matches!(window, b"-rs" | b"_rs")) {
+        Some(at) if name.get(at + 3).is_some_and(u8::is_ascii_digit) => &name[at + 1..],
+        _ => name.strip_prefix(b"chr").unwrap_or(name),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::genome::{Alleles, Chromosome};
+
+    fn locus(position: u32) -> Locus {
+        Locus { chromosome: Chromosome(1), position }
+    }
+
+    fn sites() -> Sites {
+        let build =
+            |positions: [u32; 3]| Build { name: String::new(), loci: positions.map(locus).into(), reference: None };
+        Sites {
+            names: ["rs1", ".", "exm-rs3"].into_iter().collect(),
+            alleles: vec![Alleles::parse(b"A", b"G"); 3],
+            builds: vec![build([10, 20, 30]), build([35, 0, 10])],
+        }
+    }
+
+    #[test]
+    fn positions_are_found_in_any_order() {
+        let sites = sites();
+        let (index, mut cursor) = (SiteIndex::new(&sites), Cursor::default());
+        let mut find = |position| index.find(b".", locus(position), &mut cursor);
+        assert_eq!(find(30), [Some(2), None, None]);
+        assert_eq!(find(10), [Some(0), Some(2), None]);
+        assert_eq!(find(99), [None; 3]);
+        assert_eq!(find(0), [None; 3]);
+        assert_eq!(find(35), [None, Some(0), None]);
+    }
+
+    #[test]
+    fn names_are_found_under_array_prefixes_and_in_lists() {
+        let sites = sites();
+        let (index, mut cursor) = (SiteIndex::new(&sites), Cursor::default());
+        let mut find = |name: &str| index.find(name.as_bytes(), Locus::default(), &mut cursor)[Key::Name.slot()];
+        assert_eq!(["GSA-rs1", ".", "rs3", "rs9;rs3", "rs11"].map(&mut find), [Some(0), None, Some(2), Some(2), None]);
+    }
+}

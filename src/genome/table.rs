@@ -1,0 +1,94 @@
+//! A whole cohort's genotypes, in memory.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use super::{Block, Call, GenotypeSource, Genotypes, Lister, Locus, Record, Row, Sample, Sites, Wanted};
+use crate::error::Result;
+
+/// Samples, SNPs and their calls, held in memory at two bits for each genotype.
+#[derive(Clone, Debug)]
+pub struct GenotypeTable {
+    pub(crate) samples: Vec<Sample>,
+    pub(crate) sites: Sites,
+    /// A row for each site.
+    pub(crate) calls: Block,
+}
+
+impl GenotypeTable {
+    /// The samples, in order.
+    pub fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// The samples, to rename or relabel.
+    pub fn samples_mut(&mut self) -> &mut [Sample] {
+        &mut self.samples
+    }
+
+    /// How many SNPs there are.
+    pub fn snps(&self) -> usize {
+        self.sites.len()
+    }
+
+    /// A sample's copies of a SNP's counted allele, unless the call is missing.
+    pub fn copies(&self, snp: usize, sample: usize) -> Option<u8> {
+        assert!(sample < self.samples.len(), "there is no sample {sample}");
+        Call::get(self.calls.row(snp), sample).copies()
+    }
+
+    /// The samples with these indices, in that order.
+    #[must_use]
+    pub fn select_samples(&self, chosen: &[usize]) -> Self {
+        let mut calls = Block::default();
+        calls.gather(&self.calls, chosen);
+        Self {
+            samples: chosen.iter().map(|&sample| self.samples[sample].clone()).collect(),
+            sites: self.sites.clone(),
+            calls,
+        }
+    }
+
+    /// The SNPs with these indices, in that order.
+    #[must_use]
+    pub fn select_snps(&self, chosen: &[usize]) -> Self {
+        let mut calls = Block::default();
+        calls.reshape(chosen.len(), self.samples.len());
+        for (row, &site) in chosen.iter().enumerate() {
+            calls.row_mut(row).copy_from_slice(self.calls.row(site));
+        }
+        Self { samples: self.samples.clone(), sites: self.sites.select(chosen), calls }
+    }
+
+    /// The table as if it were a file.
+    pub(crate) fn open(self: Arc<Self>, wanted: Wanted) -> Genotypes {
+        let mut lister = Lister::new(wanted);
+        for (site, alleles) in self.sites.alleles.iter().enumerate() {
+            let record = Record {
+                locus: self.sites.builds.first().map_or(Locus::default(), |build| build.loci[site]),
+                name: self.sites.names.get(site),
+                reference: alleles.other.letter().as_bytes(),
+                alternates: alleles.counted.letter().as_bytes(),
+                passed: true,
+            };
+            let Ok(()) = lister.add(&record, |_| Ok::<_, Infallible>(Row { record: site as u32, alternate: 0 }));
+        }
+        Genotypes {
+            path: "the cohort".into(),
+            format: "in memory",
+            samples: self.samples.clone(),
+            catalog: lister.finish(),
+            knows_reference: false,
+            source: Box::new(self),
+        }
+    }
+}
+
+impl GenotypeSource for Arc<GenotypeTable> {
+    fn read(&self, rows: &[Row], block: &mut Block) -> Result<()> {
+        for (i, row) in rows.iter().enumerate() {
+            block.row_mut(i).copy_from_slice(self.calls.row(row.record as usize));
+        }
+        Ok(())
+    }
+}

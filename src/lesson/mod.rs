@@ -1,0 +1,1 @@
+//! Lessons: a scenario with sliders, run through training and projection.

@@ -1,0 +1,157 @@
+//! Everything that one run found.
+
+use std::sync::Arc;
+
+use super::{Admixture, Flag, Flags, Panel, Population, Projection};
+use crate::genome::Sample;
+use crate::words::{counted, thousands};
+
+/// A cohort's scores and proportions, with the panel that they refer to. Cloning it copies no data.
+///
+/// Samples are addressed by their index in [`Report::samples`].
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub(crate) panel: Arc<Panel>,
+    pub(crate) projection: Arc<Projection>,
+    pub(crate) admixture: Arc<Admixture>,
+}
+
+impl Report {
+    /// The samples, in input order.
+    pub fn samples(&self) -> &[Sample] {
+        &self.projection.samples
+    }
+
+    /// The names of the parents, in the order of [`Report::proportions`].
+    pub fn parents(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.admixture.parents.list.iter().map(|parent| parent.name.as_str())
+    }
+
+    /// How many of the panel's SNPs are called in a sample.
+    pub fn snps(&self, sample: usize) -> usize {
+        self.projection.scores.snps[sample] as usize
+    }
+
+    /// A sample's score on one PC, counted from 0, on smartpca's scale. `None` if it has too few calls.
+    pub fn score(&self, sample: usize, pc: usize) -> Option<f64> {
+        Some(f64::from(self.projection.scores.position(sample)?[pc]) / self.panel.axes[pc].sigma)
+    }
+
+    /// A sample's share from each parent. `None` if they are too uncertain to give.
+    pub fn proportions(&self, sample: usize) -> Option<&[f32]> {
+        self.admixture.shares_of(sample)
+    }
+
+    /// The standard error of each of a sample's proportions. `None` if it has too few calls.
+    pub fn standard_errors(&self, sample: usize) -> Option<&[f32]> {
+        self.admixture.errors.row(sample).to_slice().filter(|errors| errors[0].is_finite())
+    }
+
+    /// The reference population whose centroid is nearest to a sample.
+    pub fn nearest(&self, sample: usize) -> Option<&Population> {
+        self.admixture.nearest[sample].map(|index| &self.panel.populations[usize::from(index)])
+    }
+
+    /// A sample's distance from the parents' simplex, as a fraction of its mean edge.
+    pub fn distance(&self, sample: usize) -> Option<f32> {
+        Some(self.admixture.distances[sample]).filter(|distance| distance.is_finite())
+    }
+
+    /// How much of a sample's variation the panel leaves unexplained, where 1 is what chance alone would leave.
+    pub fn residual(&self, sample: usize) -> Option<f32> {
+        Some(self.projection.scores.residuals[sample]).filter(|residual| residual.is_finite())
+    }
+
+    /// Reasons to doubt a sample's result.
+    pub fn flags(&self, sample: usize) -> Flags {
+        self.admixture.flags[sample]
+    }
+
+    /// The cohort check.
+    pub(crate) fn check(&self) -> Check {
+        let (flags, scores) = (&self.admixture.flags, &self.projection.scores);
+        let mut snps = scores.snps.clone();
+        let middle = snps.len() / 2;
+        Check {
+            samples: flags.len(),
+            flagged: flags.iter().filter(|flags| !flags.is_ok()).count(),
+            by_flag: Flag::ALL.map(|flag| flags.iter().filter(|flags| flags.contains(flag)).count()),
+            without_proportions: (0..flags.len()).filter(|&sample| self.proportions(sample).is_none()).count(),
+            unlabelled: self.samples().iter().filter(|sample| sample.label.is_none()).count(),
+            haploid: scores.haploid.iter().filter(|haploid| **haploid).count(),
+            median_snps: if snps.is_empty() { 0 } else { *snps.select_nth_unstable(middle).1 as usize },
+        }
+    }
+
+    /// Why a sample has one of its flags, in a few words.
+    pub(crate) fn reason(&self, sample: usize, flag: Flag) -> String {
+        let nearest = self.nearest(sample).map_or("?", |population| &population.name);
+        match flag {
+            Flag::FewSnps => match self.standard_errors(sample) {
+                Some(errors) => {
+                    let margin = 196.0 * errors.iter().copied().fold(0.0, f32::max);
+                    format!("{} leave a share uncertain by {margin:.0} points", counted(self.snps(sample), "SNP"))
+                }
+                None => format!("{} called: too few to place", counted(self.snps(sample), "SNP")),
+            },
+            Flag::PoorFit if self.projection.scores.has_high_residual(sample) => {
+                format!(
+                    "residual {:.2}: unlike any mix of the panel's populations",
+                    self.projection.scores.residuals[sample]
+                )
+            }
+            Flag::PoorFit => format!("far from any mix of these parents; nearest to {nearest}"),
+            Flag::LabelOutlier => {
+                format!(
+                    "far from the other {} samples; nearest to {nearest}",
+                    self.samples()[sample].label.as_deref().unwrap_or("?")
+                )
+            }
+        }
+    }
+}
+
+/// Counts over a whole cohort.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Check {
+    pub samples: usize,
+    /// Samples with any flag.
+    pub flagged: usize,
+    /// Samples with each of [`Flag::ALL`].
+    pub by_flag: [usize; Flag::ALL.len()],
+    pub without_proportions: usize,
+    pub unlabelled: usize,
+    /// Samples judged as pseudo-haploid.
+    pub haploid: usize,
+    pub median_snps: usize,
+}
+
+impl Check {
+    /// The check in a sentence or two.
+    pub fn verdict(&self) -> String {
+        if self.flagged == 0 {
+            let subject = if self.samples == 1 {
+                "The sample fits".into()
+            } else {
+                format!("All {} samples fit", thousands(self.samples))
+            };
+            return format!("{subject} the panel, and nothing is flagged.");
+        }
+        let findings = Flag::ALL.into_iter().zip(self.by_flag).filter(|(_, count)| *count > 0).map(|(flag, count)| {
+            let (singular, plural, rest) = match flag {
+                Flag::FewSnps => ("has", "have", "too few SNPs"),
+                Flag::PoorFit => ("fits", "fit", "poorly"),
+                Flag::LabelOutlier => ("lies", "lie", "far from others with the same label"),
+            };
+            format!("{} {} {rest}", thousands(count), if count == 1 { singular } else { plural })
+        });
+        let verb = if self.flagged == 1 { "needs" } else { "need" };
+        let findings = findings.collect::<Vec<_>>().join("; ");
+        let mut verdict =
+            format!("{} of {} {verb} a look: {findings}.", thousands(self.flagged), counted(self.samples, "sample"));
+        if self.samples >= 5 && 2 * self.by_flag[Flag::PoorFit as usize] > self.samples {
+            verdict += " When most fit poorly, the parents lack one of the cohort's sources, or the file counts the wrong allele.";
+        }
+        verdict
+    }
+}

@@ -1,0 +1,177 @@
+//! The geometry of a segment, a triangle, a tetrahedron and so on, in a space of any dimension.
+
+use nalgebra::{DMatrix, DVector};
+
+/// Corners that are affinely independent.
+#[derive(Clone, Debug)]
+pub struct Simplex {
+    corners: Vec<Vec<f64>>,
+    /// For each corner, how its signed coordinate changes along each dimension.
+    gradients: Vec<Vec<f64>>,
+    /// The dot product of each pair of gradients.
+    coupling: DMatrix<f64>,
+}
+
+impl Simplex {
+    /// A simplex counts as flat when it is this much thinner than it is wide.
+    const FLAT: f64 = 1e-5;
+
+    /// `None` if there are fewer than two corners, or one lies on the flat that the others span.
+    pub fn new(corners: &[Vec<f64>]) -> Option<Self> {
+        let (first, others) = corners.split_first()?;
+        if others.is_empty() || others.len() > first.len() || !corners.iter().flatten().all(|x| x.abs() < 1e100) {
+            return None;
+        }
+        let edges = DMatrix::from_fn(first.len(), others.len(), |axis, edge| others[edge][axis] - first[axis]);
+        let svd = edges.try_svd(true, true, f64::EPSILON, 10_000)?;
+        if svd.singular_values.min() <= Self::FLAT * svd.singular_values.max() {
+            return None;
+        }
+        let inverse = svd.pseudo_inverse(0.0).ok()?;
+        let mut all = inverse.clone().insert_row(0, 0.0);
+        all.set_row(0, &-inverse.row_sum());
+        let gradients = all.row_iter().map(|row| row.iter().copied().collect()).collect();
+        Some(Self { corners: corners.to_vec(), gradients, coupling: &all * all.transpose() })
+    }
+
+    pub fn corners(&self) -> &[Vec<f64>] {
+        &self.corners
+    }
+
+    /// For each corner, how its signed coordinate changes along each dimension.
+    pub fn gradients(&self) -> &[Vec<f64>] {
+        &self.gradients
+    }
+
+    /// The signed ratios of lengths, areas or volumes that the point's foot on the simplex's flat cuts it into. They add
+    /// up to 1, and one is negative if the foot lies outside.
+    pub fn signed_coordinates(&self, point: &[f64]) -> Vec<f64> {
+        let along = |gradient: &Vec<f64>| {
+            gradient.iter().zip(point).zip(&self.corners[0]).map(|((g, x), origin)| g * (x - origin)).sum()
+        };
+        let mut coordinates: Vec<f64> = self.gradients.iter().map(along).collect();
+        coordinates[0] += 1.0;
+        coordinates
+    }
+
+    /// The coordinates of the simplex's point that is nearest to the one with these signed coordinates.
+    ///
+    /// Pushing the point along a corner's gradient moves it straight towards the face opposite. The nearest point is
+    /// where some faces are reached exactly, none is overshot, and no push is negative. Murty's rule, which always
+    /// mends the first breach, finds those faces in a finite number of steps.
+    pub fn nearest(&self, signed: &[f64]) -> Vec<f64> {
+        const TOLERANCE: f64 = 1e-12;
+        let mut faces: Vec<usize> = (0..signed.len()).filter(|&corner| signed[corner] < 0.0).collect();
+        let mut coordinates = signed.to_vec();
+        // The bound only guards against rounding: a handful of steps is usual.
+        for _ in 0..signed.len() * signed.len() * 8 {
+            let Some(pushes) = self.pushes(&faces, signed) else { break };
+            for (corner, coordinate) in coordinates.iter_mut().enumerate() {
+                *coordinate = signed[corner]
+                    + faces.iter().zip(&pushes).map(|(&face, push)| self.coupling[(corner, face)] * push).sum::<f64>();
+            }
+            faces.iter().for_each(|&face| coordinates[face] = 0.0);
+            let breach = (0..signed.len()).find_map(|corner| match faces.binary_search(&corner) {
+                Ok(at) => (pushes[at] * self.coupling[(corner, corner)] < -TOLERANCE).then_some((corner, Ok(at))),
+                Err(at) => (coordinates[corner] < -TOLERANCE).then_some((corner, Err(at))),
+            });
+            match breach {
+                Some((_, Ok(at))) => drop(faces.remove(at)),
+                Some((corner, Err(at))) => faces.insert(at, corner),
+                None => break,
+            }
+        }
+        Self::clipped(&coordinates)
+    }
+
+    /// How hard to push towards each of these faces to land on all of them.
+    fn pushes(&self, faces: &[usize], signed: &[f64]) -> Option<DVector<f64>> {
+        let coupling = DMatrix::from_fn(faces.len(), faces.len(), |a, b| self.coupling[(faces[a], faces[b])]);
+        let mut pushes = DVector::from_fn(faces.len(), |face, _| -signed[faces[face]]);
+        coupling.cholesky()?.solve_mut(&mut pushes);
+        Some(pushes)
+    }
+
+    /// Signed coordinates, each held between 0 and 1 and then rescaled to add up to 1.
+    pub fn clipped(signed: &[f64]) -> Vec<f64> {
+        let total: f64 = signed.iter().map(|share| share.clamp(0.0, 1.0)).sum();
+        signed.iter().map(|share| share.clamp(0.0, 1.0) / total + 0.0).collect()
+    }
+
+    /// The distance from a point to the one with these coordinates.
+    pub fn distance(&self, point: &[f64], coordinates: &[f64]) -> f64 {
+        let mixed =
+            |axis: usize| self.corners.iter().zip(coordinates).map(|(corner, share)| share * corner[axis]).sum::<f64>();
+        point.iter().enumerate().map(|(axis, x)| (x - mixed(axis)).powi(2)).sum::<f64>().sqrt()
+    }
+
+    pub fn mean_edge(&self) -> f64 {
+        let count = self.corners.len();
+        let length = |a: usize, b: usize| {
+            self.corners[a].iter().zip(&self.corners[b]).map(|(x, y)| (x - y).powi(2)).sum::<f64>().sqrt()
+        };
+        (0..count).flat_map(|a| (0..a).map(move |b| length(a, b))).sum::<f64>() / (count * (count - 1) / 2) as f64
+    }
+
+    /// The mean distance of the corners from their centre.
+    pub fn mean_radius(&self) -> f64 {
+        let count = self.corners.len();
+        let centre = vec![1.0 / count as f64; count];
+        self.corners.iter().map(|corner| self.distance(corner, &centre)).sum::<f64>() / count as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn assert_close(actual: &[f64], expected: &[f64]) {
+        assert!(actual.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-3), "{actual:?} is not {expected:?}");
+    }
+
+    #[test]
+    fn a_point_outside_a_triangle() {
+        let triangle = Simplex::new(&[vec![0.0, 0.0], vec![1.0, 0.0], vec![0.0, 1.0]]).unwrap();
+        let signed = triangle.signed_coordinates(&[0.8, 0.6]);
+        assert_close(&signed, &[-0.4, 0.8, 0.6]);
+        assert_close(&triangle.nearest(&signed), &[0.0, 0.6, 0.4]);
+        assert_close(&Simplex::clipped(&signed), &[0.0, 0.571, 0.429]);
+    }
+
+    #[test]
+    fn a_point_above_a_segment_drops_onto_it() {
+        let segment = Simplex::new(&[vec![0.0, 0.0], vec![4.0, 0.0]]).unwrap();
+        let signed = segment.signed_coordinates(&[1.0, 3.0]);
+        assert_close(&signed, &[0.75, 0.25]);
+        assert_close(
+            &[segment.distance(&[1.0, 3.0], &signed), segment.mean_edge(), segment.mean_radius()],
+            &[3.0, 4.0, 2.0],
+        );
+    }
+
+    #[test]
+    fn flat_corners_are_no_simplex() {
+        assert!(Simplex::new(&[vec![0.0, 0.0], vec![1.0, 1.0], vec![2.0, 2.0]]).is_none());
+        assert!(Simplex::new(&[vec![0.0], vec![1.0], vec![3.0]]).is_none());
+        assert!(Simplex::new(&[vec![1.0], vec![1.0]]).is_none());
+        assert!(Simplex::new(&[vec![f64::NAN], vec![1.0]]).is_none());
+    }
+
+    proptest! {
+        /// A point of a convex set is the nearest exactly when no corner lies beyond it, seen from the outside point.
+        #[test]
+        fn no_corner_lies_beyond_the_nearest_point(corners in vec(vec(-1.0..1.0, 8), 2..=9), point in vec(-2.0..2.0, 8)) {
+            let Some(simplex) = Simplex::new(&corners) else { return Ok(()) };
+            let shares = simplex.nearest(&simplex.signed_coordinates(&point));
+            prop_assert!(shares.iter().all(|share| *share >= 0.0) && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-9);
+            let nearest: Vec<f64> = (0..8).map(|axis| corners.iter().zip(&shares).map(|(c, share)| c[axis] * share).sum()).collect();
+            for corner in &corners {
+                let beyond: f64 = (0..8).map(|axis| (point[axis] - nearest[axis]) * (corner[axis] - nearest[axis])).sum();
+                prop_assert!(beyond < 1e-4, "{beyond}");
+            }
+        }
+    }
+}

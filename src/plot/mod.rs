@@ -1,0 +1,1 @@
+//! Scenes, and their rendering as braille, SVG and PNG.

@@ -1,0 +1,1 @@
+//! Scenarios, simulation, and what theory predicts for them.
