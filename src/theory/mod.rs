@@ -17,12 +17,18 @@
 //! # Ok::<_, admixscope::Error>(())
 //! ```
 
+mod covariances;
 mod document;
+mod eigenequation;
 mod fileset;
 mod genotypes;
+mod measures;
 mod random;
 mod scenario;
 mod simulation;
 
+pub use covariances::{Covariances, Sampled};
+pub use eigenequation::Component;
+pub use measures::{Agreement, Placement};
 pub use scenario::Scenario;
 pub use simulation::{Simulation, Truth};
