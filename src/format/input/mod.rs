@@ -1,1 +1,24 @@
 //! Readers of genotypes and of the lists that go with them.
+//!
+//! [`locate`] finds the files that belong together, and [`Fileset::open`] hands them to their format's reader. Formats
+//! with rows at known offsets are read in place; the others stream once and leave their wanted rows in a spool.
+
+mod bed;
+mod bgzf;
+mod eigenstrat;
+mod fileset;
+mod labels;
+mod positioned;
+mod regions;
+mod sample_list;
+mod samples;
+mod signature;
+mod spool;
+mod stream;
+mod stretches;
+pub mod text;
+mod variants;
+
+pub use fileset::{Fileset, locate};
+pub use labels::{Kept, apply_labels, keep};
+pub use regions::regions;

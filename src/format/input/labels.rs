@@ -1,0 +1,111 @@
+//! Files that give samples their labels, or say which samples to keep.
+
+use std::path::Path;
+
+use super::sample_list::{ListRow, SampleList, plain_heading};
+use super::text;
+use crate::error::{Error, Result};
+use crate::genome::Sample;
+use crate::words::first_few;
+
+/// The samples that a list names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kept {
+    /// In ascending order.
+    pub indices: Vec<usize>,
+    /// Rows of the list that name no sample.
+    pub unknown: usize,
+}
+
+/// Reads a list of samples.
+pub fn keep(path: &Path, samples: &[Sample]) -> Result<Kept> {
+    let list = SampleList::read(path, samples)?;
+    let (mut is_kept, mut unknown) = (vec![false; samples.len()], 0);
+    for named in list.rows.iter().map(|row| list.samples_in(row)) {
+        unknown += usize::from(named.is_empty());
+        named.into_iter().for_each(|sample| is_kept[sample] = true);
+    }
+    Ok(Kept { indices: (0..samples.len()).filter(|&sample| is_kept[sample]).collect(), unknown })
+}
+
+/// Replaces the samples' labels with those in a table, and returns how many samples are left without one.
+///
+/// `column` is a heading or a number from 1.
+pub fn apply_labels(path: &Path, column: Option<&str>, samples: &mut [Sample]) -> Result<usize> {
+    let list = SampleList::read(path, samples)?;
+    let rows: Vec<_> = list.rows.iter().filter(|row| !list.samples_in(row).is_empty()).collect();
+    let column = match column {
+        Some(name) => named_column(&list, name),
+        None => usual_column(&list, &rows).ok_or_else(|| "has names, but no column of labels".into()),
+    };
+    let column = column.map_err(|message| Error::file(path, message))?;
+    // Where spaces part the columns, the last one may still hold a label such as `Han Chinese`.
+    let narrowest = rows.iter().map(|row| row.cells.len()).filter(|&width| width > column).min();
+    let is_last = if list.header.is_empty() { narrowest == Some(column + 1) } else { list.header.len() == column + 1 };
+
+    let mut labels: Vec<Option<(String, u64)>> = vec![None; samples.len()];
+    for row in rows.into_iter().filter(|row| !["", ".", "-9", "#N/A"].contains(&row.cell(column))) {
+        let label = if list.is_spaced && is_last { row.cells[column..].join(" ") } else { row.cell(column).into() };
+        if label.contains('\n') {
+            return Err(Error::line(path, row.line, "a quotation mark is not closed on this line"));
+        }
+        for sample in list.samples_in(row) {
+            let (earlier, line) = labels[sample].get_or_insert_with(|| (label.clone(), row.line));
+            if *earlier != label {
+                let name = &samples[sample].name;
+                return Err(Error::line(
+                    path,
+                    row.line,
+                    format!("labels {name} as {label}, but line {line} as {earlier}"),
+                ));
+            }
+        }
+    }
+    let unlabelled = labels.iter().filter(|label| label.is_none()).count();
+    if unlabelled == samples.len() {
+        return Err(Error::file(path, format!("has no labels in column {}; --label-column names another", column + 1)));
+    }
+    samples.iter_mut().zip(labels).for_each(|(sample, label)| sample.label = label.map(|(label, _)| label));
+    Ok(unlabelled)
+}
+
+fn named_column(list: &SampleList, name: &str) -> Result<usize, String> {
+    let plain = plain_heading(name);
+    let find = |cells: &[String]| {
+        let exact = cells.iter().position(|cell| cell == name);
+        exact.or_else(|| cells.iter().position(|cell| plain_heading(cell) == plain))
+    };
+    // A header with an unusual word over the names is still among the rows.
+    let above_samples = || list.rows.iter().take_while(|row| list.samples_in(row).is_empty());
+    let by_number = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    let found = find(&list.header).or(by_number).or_else(|| above_samples().filter_map(|row| find(&row.cells)).last());
+    found.ok_or_else(|| match &list.header[..] {
+        [] => format!("has no column headed {name}; --label-column also takes a column's number"),
+        header => format!("has no column headed {name}, only {}", first_few(header, 20)),
+    })
+}
+
+/// The first column after the names, except in the sample tables of PLINK and EIGENSOFT, which put sex and parents there.
+fn usual_column(list: &SampleList, rows: &[&ListRow]) -> Option<usize> {
+    let (names, width) = (list.name_column, rows.iter().map(|row| row.cells.len()).max()?);
+    let all = |column: usize, values: &[&str]| rows.iter().all(|row| values.contains(&row.cell(column)));
+    let heading = |column: usize| list.header.get(column).map(|cell| plain_heading(cell)).unwrap_or_default();
+    let families = names
+        .checked_sub(1)
+        .filter(|&column| rows.iter().any(|row| !["0", row.cell(names)].contains(&row.cell(column))));
+
+    if heading(names) == "iid" {
+        let is_pedigree = |column: &usize| ["sid", "pat", "mat", "sex"].contains(&heading(*column).as_str());
+        return (names + 1..width).find(|column| !is_pedigree(column)).or(families);
+    }
+    if list.header.is_empty() && (names, width) == (0, 3) && all(1, &["M", "F", "U"]) {
+        return Some(2);
+    }
+    let has_founder = rows.iter().any(|row| row.cell(2) == "0" && row.cell(3) == "0");
+    if list.header.is_empty() && names == 1 && has_founder && all(4, &["0", "1", "2", "-9"]) {
+        let is_phenotype =
+            rows.iter().all(|row| matches!(row.cell(5), "" | "NA") || text::number(row.cell(5).as_bytes()).is_some());
+        return families.filter(|_| is_phenotype).or(Some(5));
+    }
+    if names + 1 < width { Some(names + 1) } else { families }
+}

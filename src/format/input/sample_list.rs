@@ -1,0 +1,187 @@
+//! Tables with a row for each sample, as people save them.
+//!
+//! They come with any separator, title and header. What settles the layout is where the cohort's own names turn up.
+
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+
+use super::text;
+use crate::error::{Error, Result};
+use crate::genome::Sample;
+use crate::words::first_few;
+
+/// A table, and where its names are.
+pub struct SampleList<'a> {
+    /// A heading for each column, or none at all.
+    pub header: Vec<String>,
+    /// The rows below the header, without comments.
+    pub rows: Vec<ListRow>,
+    pub name_column: usize,
+    /// Whether spaces part the columns, so that a cell with a space in it has become two.
+    pub is_spaced: bool,
+    has_families: bool,
+    samples: &'a [Sample],
+    by_name: ByName<'a>,
+}
+
+pub struct ListRow {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl ListRow {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
+type ByName<'a> = HashMap<&'a str, Vec<usize>>;
+
+impl<'a> SampleList<'a> {
+    /// Reads a table, and refuses it unless it names at least one of `samples`.
+    pub fn read(path: &Path, samples: &'a [Sample]) -> Result<Self> {
+        let text = read_text(path)?;
+        let mut by_name = ByName::default();
+        samples.iter().enumerate().for_each(|(i, sample)| by_name.entry(&sample.name).or_default().push(i));
+
+        let mut best: Option<(usize, usize, u8, Vec<ListRow>)> = None;
+        for separator in b"\t;,| ".iter().copied().filter(|&byte| byte == b' ' || text.contains(char::from(byte))) {
+            let rows = split(&text, separator);
+            let (column, found) = find_names(&rows, &by_name);
+            if best.as_ref().is_none_or(|best| found > best.0) {
+                best = Some((found, column, separator, rows));
+            }
+            if found == by_name.len() {
+                break;
+            }
+        }
+        let (found, name_column, separator, mut rows) = best.unwrap_or_default();
+        if found == 0 {
+            return Err(strangers(path, &rows, samples));
+        }
+
+        let names_sample = |row: &ListRow| by_name.contains_key(row.cell(name_column));
+        let first = rows.iter().position(names_sample).unwrap_or(0);
+        let (is_spaced, width) = (separator == b' ', rows[first].cells.len());
+        let header = match rows[..first].iter().rposition(|row| row.cells.iter().any(|cell| heads_names(cell))) {
+            Some(at) => {
+                align(rows.drain(..=at).next_back().map(|row| row.cells).unwrap_or_default(), name_column, width)
+            }
+            None => Vec::new(),
+        };
+        rows.retain(|row| names_sample(row) || !row.cell(0).starts_with('#'));
+        let agrees_on_family = |row: &ListRow| {
+            let mut namesakes = by_name.get(row.cell(name_column)).into_iter().flatten();
+            namesakes.any(|&i| samples[i].family.as_deref() == Some(row.cell(name_column - 1)))
+        };
+        let has_families = name_column > 0 && rows.iter().any(agrees_on_family);
+        Ok(Self { header, rows, name_column, is_spaced, has_families, samples, by_name })
+    }
+
+    /// The samples that a row names. Families tell namesakes apart, where both sides have them.
+    pub fn samples_in(&self, row: &ListRow) -> Vec<usize> {
+        let name = row.cell(self.name_column);
+        let namesakes = self.by_name.get(name).map_or(&[][..], Vec::as_slice);
+        if !self.has_families {
+            return namesakes.to_vec();
+        }
+        let family = row.cell(self.name_column - 1);
+        let those = |fits: &dyn Fn(&Sample) -> bool| -> Vec<_> {
+            namesakes.iter().copied().filter(|&i| fits(&self.samples[i])).collect()
+        };
+        let exact = those(&|sample| sample.family.as_deref() == Some(family));
+        let has_none = ["", "0", name].contains(&family);
+        if exact.is_empty() { those(&|sample| has_none || sample.identity().0.is_none()) } else { exact }
+    }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let bytes = text::read(path)?;
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
+        return Err(Error::file(path, "is a workbook or an archive; save the table as CSV"));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = memchr::memchr_iter(b'\n', before).count() as u64 + 1;
+        Error::line(path, line, "is not UTF-8 text; save it as UTF-8 (\"CSV UTF-8\" in a spreadsheet)")
+    })
+}
+
+/// The rows that are not empty.
+fn split(text: &str, separator: u8) -> Vec<ListRow> {
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if separator == b' ' {
+        text = text.replace(['\t', '\u{a0}'], " ");
+    }
+    let mut builder = csv::ReaderBuilder::new();
+    let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+    let row = |record: csv::StringRecord| {
+        let cells = record.iter().map(|cell| cell.trim().trim_matches('"').trim());
+        let mut cells: Vec<_> = cells.filter(|cell| separator != b' ' || !cell.is_empty()).map(String::from).collect();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        // A record's position is before the empty lines that precede it.
+        let position = record.position()?;
+        let skipped = text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| **byte == b'\n').count();
+        Some(ListRow { line: position.line() + skipped as u64, cells })
+    };
+    reader.into_records().map_while(Result::ok).filter_map(row).collect()
+}
+
+/// The column that holds the samples' names, and how many different ones it has.
+fn find_names(rows: &[ListRow], by_name: &ByName) -> (usize, usize) {
+    /// Names come early in a table, whatever its width.
+    const SEARCHED: usize = 16;
+    let is_name = |cell: &&str| by_name.contains_key(cell);
+    let count = |column| rows.iter().map(|row| row.cell(column)).filter(is_name).collect::<HashSet<_>>().len();
+    let counts: Vec<_> =
+        (0..rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(SEARCHED)).map(count).collect();
+    let most = counts.iter().copied().max().unwrap_or(0);
+    let mut column = counts.iter().position(|&count| count == most).unwrap_or(0);
+    // PLINK's family comes before the name, and often repeats it. Row numbers come before it too, and may look like names.
+    let is_headed = |column| rows.iter().take(SEARCHED).any(|row| heads_names(row.cell(column)));
+    let repeats = |row: &ListRow| !is_name(&row.cell(column)) || row.cell(column) == row.cell(column + 1);
+    if counts.get(column + 1).is_some_and(|&count| count > 0)
+        && (rows.iter().all(repeats) || (!is_headed(column) && (is_headed(column + 1) || counts[column + 1] == most)))
+    {
+        column += 1;
+    }
+    (column, most)
+}
+
+/// A heading, without its case, spaces and punctuation.
+pub fn plain_heading(cell: &str) -> String {
+    cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn heads_names(cell: &str) -> bool {
+    const NOUNS: [&str; 11] =
+        ["", "i", "sample", "individual", "ind", "indiv", "subject", "participant", "person", "genetic", "s"];
+    let heading = plain_heading(cell);
+    let noun = ["id", "ids", "name", "names", "s"].iter().find_map(|ending| heading.strip_suffix(ending));
+    heading.len() > 1 && (NOUNS.contains(&heading.as_str()) || noun.is_some_and(|noun| NOUNS.contains(&noun)))
+}
+
+/// Puts each heading over its column. R leaves out the one over row names, and spaces cut `Sample ID` in two.
+fn align(mut header: Vec<String>, name_column: usize, width: usize) -> Vec<String> {
+    let heads = |header: &[String], column: usize| header.get(column).is_some_and(|cell| heads_names(cell));
+    if header.len() > width && header[0] == "#" {
+        header.remove(0);
+    }
+    if header.len() > width && heads(&header, name_column) && heads(&header, name_column + 1) {
+        header.remove(name_column + 1);
+    } else if header.len() < width && !heads(&header, name_column) {
+        header.insert(0, String::new());
+    }
+    header
+}
+
+fn strangers(path: &Path, rows: &[ListRow], samples: &[Sample]) -> Error {
+    if rows.is_empty() {
+        return Error::file(path, "is empty");
+    }
+    let start = |row: &ListRow| text::quoted(row.cells[..row.cells.len().min(2)].join(" ").as_bytes());
+    let (theirs, ours) =
+        (first_few(rows.iter().map(start), 4), first_few(samples.iter().map(|sample| &sample.name), 4));
+    Error::file(path, format!("names none of the samples: its rows start {theirs}, and the samples are {ours}"))
+}

@@ -1,0 +1,187 @@
+//! Holds the wanted rows of a file that can only be read from start to end.
+
+use std::fs::File;
+use std::io::Write;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::positioned::Positioned;
+use crate::error::{Error, InFile, Result};
+use crate::genome::{Block, Call, Dosage, GenotypeSource, Row};
+
+/// Bytes that all spools together keep in memory. A cohort may come as dozens of files, each with its own.
+const MEMORY: usize = 64 << 20;
+static MEMORY_IN_USE: AtomicUsize = AtomicUsize::new(0);
+
+/// Decoded rows on their way to a spool. Each holds packed calls or dosages, and its length tells which.
+pub struct Rows {
+    samples: usize,
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Rows {
+    pub fn new(samples: usize) -> Self {
+        Self { samples, bytes: Vec::new(), ends: Vec::new() }
+    }
+
+    /// Where the next row will be.
+    pub fn next_row(&self) -> Row {
+        Row { record: self.ends.len() as u32, alternate: 0 }
+    }
+
+    /// Adds a row of missing calls, and returns it to be filled.
+    pub fn push_calls(&mut self) -> &mut [u8] {
+        let start = self.bytes.len();
+        self.bytes.resize(start + self.samples.div_ceil(4), Call::Missing.repeated());
+        self.ends.push(self.bytes.len());
+        &mut self.bytes[start..]
+    }
+
+    pub fn push(&mut self, row: &[u8]) {
+        self.bytes.extend_from_slice(row);
+        self.ends.push(self.bytes.len());
+    }
+}
+
+/// Collects rows: in memory while there is room, and then in a temporary file that has no name.
+pub struct SpoolWriter {
+    index: Index,
+    memory: Memory,
+    overflow: Option<File>,
+}
+
+impl SpoolWriter {
+    pub fn new(samples: usize) -> Self {
+        Self {
+            index: Index { samples, offsets: vec![0], has_dosages: false },
+            memory: Memory(Vec::new()),
+            overflow: None,
+        }
+    }
+
+    /// Adds rows, and returns the number of the first.
+    pub fn append(&mut self, rows: &Rows) -> Result<u32> {
+        let first = self.index.offsets.len() - 1;
+        if u32::try_from(first + rows.ends.len()).is_err() {
+            return Err(Error::request("the input has more variants than can be read at once"));
+        }
+        let base = self.index.offsets[first];
+        self.index.offsets.extend(rows.ends.iter().map(|&end| base + end as u64));
+        self.index.has_dosages |= rows.bytes.len() > rows.ends.len() * rows.samples.div_ceil(4);
+        if self.overflow.is_none() && !self.memory.try_append(&rows.bytes) {
+            self.overflow = Some(tempfile::tempfile().in_file(&overflow_name())?);
+        }
+        if let Some(file) = &mut self.overflow {
+            file.write_all(&rows.bytes).in_file(&overflow_name())?;
+        }
+        Ok(first as u32)
+    }
+
+    pub fn finish(self) -> Result<Box<dyn GenotypeSource>> {
+        let overflow = self.overflow.map(|file| Positioned::new(&overflow_name(), file)).transpose()?;
+        Ok(Box::new(Spool { index: self.index, memory: self.memory, overflow }))
+    }
+}
+
+fn overflow_name() -> PathBuf {
+    format!("a temporary file in {} (TMPDIR chooses the folder)", std::env::temp_dir().display()).into()
+}
+
+struct Index {
+    samples: usize,
+    /// Where each row starts, and where the last one ends. The overflow continues where the memory ends.
+    offsets: Vec<u64>,
+    has_dosages: bool,
+}
+
+impl Index {
+    fn span(&self, row: &Row) -> Range<u64> {
+        self.offsets[row.record as usize]..self.offsets[row.record as usize + 1]
+    }
+
+    fn holds_dosages(&self, row: &Row) -> bool {
+        let span = self.span(row);
+        span.end - span.start == 2 * self.samples as u64
+    }
+}
+
+/// Bytes that count towards [`MEMORY`].
+struct Memory(Vec<u8>);
+
+impl Memory {
+    fn try_append(&mut self, bytes: &[u8]) -> bool {
+        let claim = |used: usize| Some(used + bytes.len()).filter(|&used| used <= MEMORY);
+        let fits = MEMORY_IN_USE.try_update(Ordering::Relaxed, Ordering::Relaxed, claim).is_ok();
+        if fits {
+            self.0.extend_from_slice(bytes);
+        }
+        fits
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        MEMORY_IN_USE.fetch_sub(self.0.len(), Ordering::Relaxed);
+    }
+}
+
+struct Spool {
+    index: Index,
+    memory: Memory,
+    overflow: Option<Positioned>,
+}
+
+impl Spool {
+    fn visit(&self, rows: &[Row], mut visit: impl FnMut(usize, &[u8])) -> Result<()> {
+        let boundary = self.memory.0.len() as u64;
+        let (near, far) = rows.split_at(rows.partition_point(|row| self.index.span(row).end <= boundary));
+        for (i, span) in near.iter().map(|row| self.index.span(row)).enumerate() {
+            visit(i, &self.memory.0[span.start as usize..span.end as usize]);
+        }
+        let Some(file) = &self.overflow else { return Ok(()) };
+        let spans = far.iter().map(|row| self.index.span(row)).map(|span| span.start - boundary..span.end - boundary);
+        file.visit(&spans.collect::<Vec<_>>(), |i, bytes| {
+            visit(near.len() + i, bytes);
+            Ok(())
+        })
+    }
+}
+
+impl GenotypeSource for Spool {
+    fn read(&self, rows: &[Row], block: &mut Block) -> Result<()> {
+        if !(self.index.has_dosages && rows.iter().any(|row| self.index.holds_dosages(row))) {
+            return self.visit(rows, |i, calls| block.row_mut(i).copy_from_slice(calls));
+        }
+        let samples = self.index.samples;
+        block.set_dosages(|_, dosages| {
+            self.visit(rows, |i, bytes| {
+                let dosages = &mut dosages[i * samples..][..samples];
+                if self.index.holds_dosages(&rows[i]) {
+                    bytemuck::cast_slice_mut(dosages).copy_from_slice(bytes);
+                } else {
+                    dosages_of_calls(bytes, dosages);
+                }
+            })
+        })
+    }
+
+    fn has_dosages(&self) -> bool {
+        self.index.has_dosages
+    }
+}
+
+/// Spells a row of packed calls out as dosages.
+pub fn dosages_of_calls(calls: &[u8], dosages: &mut [Dosage]) {
+    static FOURS: std::sync::LazyLock<[[Dosage; 4]; 256]> = std::sync::LazyLock::new(|| {
+        std::array::from_fn(|byte| std::array::from_fn(|i| Dosage::from_call(Call::get(&[byte as u8], i))))
+    });
+    let (table, (fours, rest)) = (&*FOURS, dosages.as_chunks_mut());
+    for (four, &byte) in fours.iter_mut().zip(calls) {
+        *four = table[usize::from(byte)];
+    }
+    if let Some(&byte) = calls.get(fours.len()) {
+        rest.copy_from_slice(&table[usize::from(byte)][..rest.len()]);
+    }
+}

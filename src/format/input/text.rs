@@ -1,0 +1,200 @@
+//! Text files: their lines, fields and numbers.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::stream::Stream;
+use crate::error::Result;
+use crate::progress::Progress;
+
+/// A whole file, unpacked, and turned into UTF-8 if it starts with a byte-order mark.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    Stream::open(path, &Progress::default())?.into_bytes()
+}
+
+/// The lines that are not blank, with their numbers, and without white space at their ends.
+pub fn lines(text: &[u8]) -> Lines<'_> {
+    Lines { rest: text, number: 0 }
+}
+
+/// See [`lines`].
+#[derive(Clone)]
+pub struct Lines<'a> {
+    rest: &'a [u8],
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    /// The text that has not been read yet.
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// The number of the last line read, blank or not.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Parses the remaining lines on all threads, a stretch at a time. Gives the results in order, or the first error.
+    pub fn in_parallel<T: Send>(mut self, parse: impl Fn(Self) -> Result<T> + Sync) -> Result<Vec<T>> {
+        const STRETCH: usize = 256 << 10;
+        let mut stretches = Vec::new();
+        while !self.rest.is_empty() {
+            let end = self.rest.get(STRETCH..).and_then(|after| memchr::memchr(b'\n', after));
+            let (stretch, rest) = self.rest.split_at(end.map_or(self.rest.len(), |end| STRETCH + end + 1));
+            stretches.push(Self { rest: stretch, number: self.number });
+            self = Self { rest, number: self.number + memchr::memchr_iter(b'\n', stretch).count() as u64 };
+        }
+        stretches.into_par_iter().map(&parse).collect::<Vec<_>>().into_iter().collect()
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = (u64, &'a [u8]);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        while !self.rest.is_empty() {
+            let (line, rest) = self.rest.split_at(memchr::memchr(b'\n', self.rest).map_or(self.rest.len(), |i| i + 1));
+            (self.rest, self.number) = (rest, self.number + 1);
+            let line = line.trim_ascii_end();
+            if !line.is_empty() {
+                return Some((self.number, line));
+            }
+        }
+        None
+    }
+}
+
+/// The fields of a line that has any number of spaces or tabs between them.
+#[inline]
+pub fn fields(line: &[u8]) -> Fields<'_> {
+    Fields { line, window: 0, edges: edges(line, 0) }
+}
+
+/// See [`fields`].
+#[derive(Clone)]
+pub struct Fields<'a> {
+    line: &'a [u8],
+    /// Where the 64 bytes that `edges` describes begin.
+    window: usize,
+    /// A bit for each place, not yet passed, at which a field starts or ends.
+    edges: u64,
+}
+
+impl Fields<'_> {
+    #[inline(always)]
+    fn next_edge(&mut self) -> Option<usize> {
+        while self.edges == 0 {
+            self.window += 64;
+            if self.window > self.line.len() {
+                return None;
+            }
+            self.edges = edges(self.line, self.window);
+        }
+        let edge = self.window + self.edges.trailing_zeros() as usize;
+        self.edges &= self.edges - 1;
+        Some(edge)
+    }
+}
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = &'a [u8];
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (start, end) = (self.next_edge()?, self.next_edge()?);
+        Some(&self.line[start..end])
+    }
+}
+
+#[inline]
+fn edges(line: &[u8], window: usize) -> u64 {
+    let visible = marks(&line[window..], |byte| byte > b' ');
+    visible ^ (visible << 1 | u64::from(window > 0 && line[window - 1] > b' '))
+}
+
+/// A bit for each of the first 64 bytes that passes `test`. Fields vary in length, so a loop that branched on each byte
+/// would be mispredicted at the end of most.
+#[inline(always)]
+pub(super) fn marks(bytes: &[u8], test: impl Fn(u8) -> bool + Copy) -> u64 {
+    let of_sixteen = |sixteen: &[u8; 16]| {
+        let halves: [[u8; 8]; 2] = bytemuck::cast(sixteen.map(|byte| u8::from(test(byte))));
+        let [low, high] = halves.map(|half| u64::from_le_bytes(half).wrapping_mul(0x0102_0408_1020_4080) >> 56);
+        low | high << 8
+    };
+    let bytes = &bytes[..bytes.len().min(64)];
+    let Some(last) = bytes.last_chunk() else {
+        return bytes.iter().rev().fold(0, |marks, &byte| marks << 1 | u64::from(test(byte)));
+    };
+    let whole = bytes.as_chunks().0.iter().enumerate();
+    whole.fold(of_sixteen(last) << (bytes.len() - 16), |marks, (i, sixteen)| marks | of_sixteen(sixteen) << (16 * i))
+}
+
+/// A whole number, also as R and spreadsheets write round ones: `1e+05`, `100000.0`.
+#[inline]
+pub fn whole_number(field: &[u8]) -> Option<u32> {
+    if (1..=9).contains(&field.len()) {
+        let (mut number, mut all_digits) = (0u32, true);
+        for byte in field {
+            let digit = byte.wrapping_sub(b'0');
+            all_digits &= digit < 10;
+            number = number.wrapping_mul(10).wrapping_add(digit.into());
+        }
+        if all_digits {
+            return Some(number);
+        }
+    }
+    number(field).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32)
+}
+
+/// A finite number.
+#[inline]
+pub fn number(field: &[u8]) -> Option<f64> {
+    fast_float2::parse(field).ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The start of a field, in quotes, for a message.
+pub fn quoted(field: &[u8]) -> String {
+    const SHOWN: usize = 40;
+    let dots = if field.len() > SHOWN { "..." } else { "" };
+    format!("\"{}{dots}\"", String::from_utf8_lossy(&field[..field.len().min(SHOWN)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn blank_lines_are_skipped_but_counted() {
+        let found: Vec<_> = lines(b"a b \r\n\r\n \n c").collect();
+        assert_eq!(found, [(1, b"a b".as_slice()), (4, b" c")]);
+    }
+
+    #[test]
+    fn stretches_keep_their_line_numbers() {
+        let text: String = (1..200_000).map(|line| format!("{line}\n")).collect();
+        let right = |lines: Lines| Ok(lines.filter(|(n, line)| whole_number(line) == Some(*n as u32)).count());
+        let counts = lines(text.as_bytes()).in_parallel(right).unwrap();
+        assert!(counts.len() > 1);
+        assert_eq!(counts.iter().sum::<usize>(), 199_999);
+    }
+
+    #[test]
+    fn whole_numbers_may_be_written_as_floats() {
+        let parsed = ["007", "4294967295", "1e+05", "12.0", "4294967296", "1.5", "-1", "", "x"]
+            .map(|field| whole_number(field.as_bytes()));
+        assert_eq!(parsed, [Some(7), Some(u32::MAX), Some(100_000), Some(12), None, None, None, None, None]);
+    }
+
+    proptest! {
+        #[test]
+        fn fields_are_those_of_a_plain_split(line in "[abé \t]{0,200}") {
+            let expected: Vec<_> = line.split_ascii_whitespace().map(str::as_bytes).collect();
+            prop_assert_eq!(fields(line.as_bytes()).collect::<Vec<_>>(), expected);
+        }
+    }
+}
