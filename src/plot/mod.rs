@@ -1,1 +1,31 @@
 //! Scenes, and their rendering as braille, SVG and PNG.
+//!
+//! A [`Map`] is a report seen through a [`Camera`]: its samples become a [`Raster`], and everything drawn over them a
+//! [`Scene`]. The terminal and [`figure`] both draw from those two.
+
+mod bars;
+mod camera;
+mod colouring;
+pub mod figure;
+mod groups;
+mod labels;
+mod map;
+mod palette;
+mod raster;
+mod scene;
+mod split;
+mod subset;
+mod viewport;
+
+pub use bars::{Bars, Slot, Stack};
+pub use camera::{Camera, Lens};
+pub use colouring::{ColourBy, Colouring, Key};
+pub use groups::{Groups, Summary};
+pub use labels::shortened;
+pub use map::{Entry, Layers, Map};
+pub use palette::Ink;
+pub use raster::{Dots, Raster, Spot};
+pub use scene::{Area, Line, Mark, Scene, Shape, Weight};
+pub use split::{Split, largest_shares};
+pub use subset::Subset;
+pub use viewport::{Point, Tick, Viewport};

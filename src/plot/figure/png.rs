@@ -1,0 +1,35 @@
+//! SVG rendered to PNG, with the embedded font.
+
+use std::io;
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
+
+/// Pixels for each unit of the SVG. This gives over 300 dots an inch across a printed page.
+const SCALE: f32 = 2.5;
+
+struct EmbeddedFont;
+
+impl FontResolver for EmbeddedFont {
+    fn select_font(&self, _: &Font) -> Option<FontKey> {
+        Some(FontKey(0))
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, _: FontKey) -> Option<FontData> {
+        Some(FontData::new(include_bytes!("../../../assets/fonts/DejaVuSans-subset.ttf"), 0))
+    }
+}
+
+pub fn render(svg: &str) -> io::Result<Vec<u8>> {
+    let resolvers = Resolvers { font: &EmbeddedFont, ..Resolvers::default() };
+    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(io::Error::other)?;
+    let size = tree.size().to_int_size().scale_by(SCALE);
+    let mut pixmap =
+        size.and_then(|size| Pixmap::new(size.width(), size.height())).ok_or(io::ErrorKind::OutOfMemory)?;
+    resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixmap.as_mut());
+    pixmap.encode_png().map_err(io::Error::other)
+}

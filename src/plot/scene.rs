@@ -1,0 +1,214 @@
+//! What is drawn over a map's points: the parents, names, and the geometry of the selected shares.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::labels::Labeller;
+use super::{Camera, ColourBy, Ink, Layers, Map, Point, Split, shortened};
+
+/// Shapes in the camera's plane. Later ones are drawn over earlier ones, and earlier marks choose the places of their
+/// names first.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub areas: Vec<Area>,
+    pub lines: Vec<Line>,
+    pub marks: Vec<Mark>,
+}
+
+/// A shaded triangle.
+#[derive(Clone, Debug)]
+pub struct Area {
+    pub corners: [Point; 3],
+    pub ink: Ink,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub ends: [Point; 2],
+    pub ink: Ink,
+    pub weight: Weight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weight {
+    /// Passes under the samples.
+    Guide,
+    /// Passes over them, with gaps.
+    Dotted,
+    /// Passes over them.
+    Solid,
+    /// Passes over them, and is a quantity in itself.
+    Thick,
+}
+
+/// A symbol, a name, or both.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub at: Point,
+    pub shape: Shape,
+    pub ink: Ink,
+    /// Written nearby where there is room. May be empty.
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shape {
+    /// The name alone.
+    None,
+    /// The centroid of a population that is no parent.
+    Centroid,
+    /// A flagged sample.
+    Cross,
+    /// A marked sample.
+    Plus,
+    /// A parent.
+    Corner,
+    /// The selected sample.
+    Target,
+}
+
+impl Mark {
+    pub fn new(at: Point, shape: Shape, ink: Ink, name: &str) -> Self {
+        Self { at, shape, ink, name: shortened(name, 24) }
+    }
+}
+
+impl Area {
+    /// Twice the area, positive if the corners run anticlockwise.
+    pub fn signed_size([a, b, c]: [Point; 3]) -> f32 {
+        (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        let sides = [0, 1, 2].map(|side| Self::signed_size([self.corners[side], self.corners[(side + 1) % 3], point]));
+        sides.iter().all(|side| *side > 0.0) || sides.iter().all(|side| *side < 0.0)
+    }
+}
+
+impl Scene {
+    /// More names or symbols of one kind than this would hide the points.
+    const MOST_MARKS: usize = 60;
+
+    /// The scene of a map, with the geometry of one sample if it is selected.
+    pub fn new(map: &Map, selected: Option<usize>) -> Self {
+        let mut scene = Self::default();
+        let corners = map.corners();
+        for (parent, name) in map.report().parents().enumerate() {
+            scene.marks.push(Mark::new(corners[parent], Shape::Corner, Ink::category(parent), name));
+        }
+        let split = selected.and_then(|sample| map.report().proportions(sample)).map(Split::new);
+        let outlined: Vec<usize> = match (&split, map.camera()) {
+            (Some(split), _) => split.parts.iter().map(|(parent, _)| *parent).collect(),
+            (None, Camera::FaceOn(parents)) => parents.clone(),
+            (None, Camera::Axes(_)) => (0..corners.len()).filter(|_| corners.len() <= 3).collect(),
+        };
+        for (index, &a) in outlined.iter().enumerate() {
+            outlined[..index].iter().for_each(|&b| scene.line(corners[a], corners[b], Ink::Faint, Weight::Guide));
+        }
+        if let Some(sample) = selected.filter(|&sample| map.points()[sample][0].is_finite()) {
+            scene.explain(map, sample, split.as_ref());
+        }
+        scene.name_groups(map);
+        scene.name_populations(map);
+        if map.flagged().len() <= Self::MOST_MARKS {
+            let flagged = map.flagged().iter().map(|&sample| sample as usize);
+            scene.mark_samples(map, flagged, Shape::Cross, Ink::Alert);
+        }
+        scene
+    }
+
+    pub fn line(&mut self, from: Point, to: Point, ink: Ink, weight: Weight) {
+        self.lines.push(Line { ends: [from, to], ink, weight });
+    }
+
+    /// Gives a symbol to those of the samples that the map shows.
+    pub fn mark_samples(&mut self, map: &Map, samples: impl Iterator<Item = usize>, shape: Shape, ink: Ink) {
+        let shown = samples.filter(|&sample| map.shown().contains(sample));
+        self.marks.extend(shown.map(|sample| Mark::new(map.points()[sample], shape, ink, "")));
+    }
+
+    /// The marks that have a symbol, the most important last.
+    pub fn symbols(&self) -> impl Iterator<Item = &Mark> {
+        let mut marks: Vec<_> = self.marks.iter().filter(|mark| mark.shape != Shape::None).collect();
+        marks.sort_by_key(|mark| mark.shape);
+        marks.into_iter()
+    }
+
+    /// The marks whose names find room among the points, each with the column and row where its name starts.
+    pub fn place_names(&self, layers: &Layers) -> Vec<([usize; 2], &Mark)> {
+        let cell = |mark: &Mark| layers.viewport.cell(mark.at, layers.samples.size());
+        let mut labeller = Labeller::new(layers.samples.size());
+        labeller.avoid(&layers.context, 0.3);
+        labeller.avoid(&layers.samples, 1.0);
+        self.symbols().filter_map(cell).for_each(|cell| labeller.reserve(cell));
+        let named = self.marks.iter().filter(|mark| !mark.name.is_empty());
+        let place = |mark| {
+            let reach = if matches!(mark, &Mark { shape: Shape::Corner | Shape::Target, .. }) { 3 } else { 1 };
+            Some((labeller.place(cell(mark)?, mark.name.width(), reach)?, mark))
+        };
+        named.filter_map(place).collect()
+    }
+
+    fn explain(&mut self, map: &Map, sample: usize, split: Option<&Split>) {
+        let (report, point) = (map.report(), map.points()[sample]);
+        self.marks.push(Mark::new(point, Shape::Target, Ink::Plain, &report.samples()[sample].name));
+        if let Some(split) = split {
+            self.cut(map, split);
+            self.line(point, split.foot(map.corners()), Ink::Plain, Weight::Dotted);
+        }
+        let ellipse = map.lens().error_ellipse(&report.projection.scores, sample, point);
+        ellipse.windows(2).for_each(|ends| self.line(ends[0], ends[1], Ink::Plain, Weight::Solid));
+    }
+
+    /// Gives each parent the part of the segment or triangle that lies opposite its corner.
+    fn cut(&mut self, map: &Map, split: &Split) {
+        let (corners, foot) = (map.corners(), split.foot(map.corners()));
+        for &(parent, share) in &split.parts {
+            let ink = Ink::category(parent);
+            let mut part = vec![foot];
+            part.extend(split.parts.iter().filter(|(other, _)| *other != parent).map(|(other, _)| corners[*other]));
+            if let [a, b, c] = part[..] {
+                self.areas.push(Area { corners: [a, b, c], ink });
+                self.line(foot, corners[parent], Ink::Plain, Weight::Solid);
+            } else {
+                self.line(foot, part[1], ink, Weight::Thick);
+            }
+            if share >= 0.005 {
+                let middle = [0, 1].map(|axis| part.iter().map(|point| point[axis]).sum::<f32>() / part.len() as f32);
+                let name = shortened(&map.report().admixture.parents.list[parent].name, 16);
+                let name = format!("{name} {:.0}%", 100.0 * share);
+                self.marks.push(Mark::new(middle, Shape::None, ink, &name));
+            }
+        }
+    }
+
+    fn name_groups(&mut self, map: &Map) {
+        if map.colouring().by != ColourBy::Label {
+            return;
+        }
+        let mut entries: Vec<_> = map.legend().iter().filter(|entry| entry.count > 1).collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.count));
+        for entry in entries.into_iter().take(Self::MOST_MARKS) {
+            if !self.names(&entry.key.name) {
+                self.marks.push(Mark::new(entry.centre, Shape::None, entry.key.ink, &entry.key.name));
+            }
+        }
+    }
+
+    /// The members of a union crowd around their corner, so they are named only from close by.
+    fn name_populations(&mut self, map: &Map) {
+        let report = map.report();
+        let unions = report.admixture.parents.list.iter().filter(|parent| parent.populations.len() > 1);
+        let crowded: Vec<_> = unions.flat_map(|parent| &parent.populations).filter(|_| map.zoom() < 2.0).collect();
+        let populations = report.panel.populations().iter().enumerate().filter(|_| map.shows_reference());
+        for (_, population) in populations.filter(|(index, _)| !crowded.contains(&index)).take(Self::MOST_MARKS) {
+            if !self.names(&population.name) {
+                let at = map.lens().place(&population.centroid);
+                self.marks.push(Mark::new(at, Shape::Centroid, Ink::Faint, &population.name));
+            }
+        }
+    }
+
+    fn names(&self, name: &str) -> bool {
+        self.marks.iter().any(|mark| mark.name == name)
+    }
+}
