@@ -1,3 +1,9 @@
-//! The explorer.
+//! The explorer and the lessons, and the terminal session that both run in.
 
+mod app;
+mod jobs;
+mod keymap;
 pub mod learn;
+mod terminal;
+mod theme;
+mod widget;
