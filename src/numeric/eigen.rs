@@ -1,0 +1,136 @@
+//! The top eigenvectors of a matrix that is known only by its products.
+
+use nalgebra::{DMatrix, DVector};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+/// Eigenvalues from the largest down, and their eigenvectors as columns.
+pub struct Eigen {
+    pub values: Vec<f64>,
+    pub vectors: DMatrix<f64>,
+}
+
+impl Eigen {
+    /// The top `count` of a symmetric matrix.
+    pub fn of_symmetric(matrix: DMatrix<f64>, count: usize) -> Self {
+        let all = matrix.symmetric_eigen();
+        let mut order: Vec<usize> = (0..all.eigenvalues.len()).collect();
+        order.sort_by(|&a, &b| all.eigenvalues[b].total_cmp(&all.eigenvalues[a]));
+        order.truncate(count);
+        Self {
+            values: order.iter().map(|&k| all.eigenvalues[k]).collect(),
+            vectors: all.eigenvectors.select_columns(&order),
+        }
+    }
+}
+
+/// Block Lanczos iteration, with every new vector made orthogonal to all earlier ones.
+pub struct Lanczos {
+    /// The side of the matrix.
+    pub size: usize,
+    /// Eigenvectors to find.
+    pub wanted: usize,
+    /// Vectors multiplied at once. At least `wanted`.
+    pub width: usize,
+}
+
+impl Lanczos {
+    /// The most products taken. Eigenvectors that stand clear of the noise need a handful; those within it never
+    /// settle, and by now hold over 99% of the variance of the true ones.
+    pub const MOST_PRODUCTS: usize = 18;
+    /// Products between tests of convergence, each of which solves a small eigenproblem.
+    const TEST_EVERY: usize = 3;
+    /// The residual of an eigenvector that has settled, relative to its eigenvalue.
+    const SETTLED: f64 = 3e-4;
+
+    /// `multiply` applies a symmetric matrix with no negative eigenvalue to each column. Fewer than `wanted` vectors
+    /// come back if it has fewer dimensions. The same matrix always gives the same result.
+    pub fn solve<E>(&self, mut multiply: impl FnMut(&DMatrix<f64>) -> Result<DMatrix<f64>, E>) -> Result<Eigen, E> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let mut next = orthonormal(DMatrix::from_fn(self.size, self.width, |_, _| random.random_range(-1.0..1.0)), 0.0);
+        let mut basis = DMatrix::zeros(self.size, 0);
+        let mut projected = DMatrix::<f64>::zeros(0, 0);
+        for products in 1.. {
+            let (known, added) = (basis.ncols(), next.ncols());
+            let mut remainder = multiply(&next)?;
+            let scale = remainder.norm();
+            basis.extend(next.column_iter());
+            // Rounding leaves a trace of the basis after one subtraction, and none after two.
+            let overlap = subtract_overlap(&basis, &mut remainder) + subtract_overlap(&basis, &mut remainder);
+            projected.resize_mut(known + added, known + added, 0.0);
+            projected.rows_mut(known, added).copy_from(&overlap.transpose());
+            next = orthonormal(remainder.clone(), scale);
+
+            let last = next.ncols() == 0 || products == Self::MOST_PRODUCTS;
+            if last || products % Self::TEST_EVERY == 0 {
+                let small = Eigen::of_symmetric(projected.clone(), self.wanted);
+                let residuals = &remainder * small.vectors.rows(known, added);
+                if last
+                    || residuals
+                        .column_iter()
+                        .zip(&small.values)
+                        .all(|(residual, value)| residual.norm() <= Self::SETTLED * value)
+                {
+                    let real = small.values.iter().take_while(|value| **value > 1e-6 * small.values[0]).count();
+                    return Ok(Eigen {
+                        values: small.values[..real].to_vec(),
+                        vectors: basis * small.vectors.columns(0, real),
+                    });
+                }
+            }
+        }
+        unreachable!("the loop ends after MOST_PRODUCTS")
+    }
+}
+
+/// Removes from `vectors` their part within `basis`, and returns that part's coordinates.
+fn subtract_overlap(basis: &DMatrix<f64>, vectors: &mut DMatrix<f64>) -> DMatrix<f64> {
+    // nalgebra's `tr_mul` works a dot product at a time, and this way round reaches its fast multiplication.
+    let overlap = (vectors.transpose() * basis).transpose();
+    vectors.gemm(-1.0, basis, &overlap, 1.0);
+    overlap
+}
+
+/// An orthonormal basis of the columns, without directions that are mere rounding error beside `scale`.
+fn orthonormal(vectors: DMatrix<f64>, scale: f64) -> DMatrix<f64> {
+    let floor = 1e-7 * if scale > 0.0 { scale } else { vectors.norm() };
+    let mut kept: Vec<DVector<f64>> = Vec::new();
+    for column in vectors.column_iter() {
+        let mut column = column.clone_owned();
+        for earlier in kept.iter().chain(&kept) {
+            column.axpy(-earlier.dot(&column), earlier, 1.0);
+        }
+        kept.extend(column.try_normalize(floor));
+    }
+    DMatrix::from_iterator(vectors.nrows(), kept.len(), kept.iter().flatten().copied())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn solve(matrix: &DMatrix<f64>, wanted: usize) -> Eigen {
+        Lanczos { size: matrix.nrows(), wanted, width: 16 }.solve(|block| Ok::<_, ()>(matrix * block)).unwrap()
+    }
+
+    #[test]
+    fn the_top_of_a_spiked_matrix_is_found() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let data = DMatrix::from_fn(500, 300, |snp, sample| {
+            random.random_range(-1.0..1.0) + 0.2 * f64::from(u8::from(snp % 3 == sample % 3))
+        });
+        let matrix = data.transpose() * data;
+        let (found, exact) = (solve(&matrix, 5), Eigen::of_symmetric(matrix, 5));
+        for k in 0..5 {
+            assert!((found.values[k] / exact.values[k] - 1.0).abs() < 1e-5);
+            assert!(found.vectors.column(k).dot(&exact.vectors.column(k)).abs() > 0.999);
+        }
+    }
+
+    #[test]
+    fn a_matrix_with_few_dimensions_gives_few_vectors() {
+        let found = solve(&DMatrix::from_diagonal(&DVector::from_row_slice(&[1.0, 0.0, 4.0])), 10);
+        assert_eq!(found.values.iter().map(|value| value.round()).collect::<Vec<_>>(), [4.0, 1.0]);
+        assert_eq!(solve(&DMatrix::zeros(40, 40), 3).values, []);
+    }
+}

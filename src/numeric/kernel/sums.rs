@@ -1,0 +1,146 @@
+//! The kernel's input and output.
+
+use bytemuck::{cast_slice, cast_slice_mut, zeroed_vec};
+use rayon::prelude::*;
+
+use super::tile::{Scratch, TILE_TARGETS, Tile};
+use super::{Codes, LANES, Lanes};
+use crate::numeric::vectorized;
+
+/// Vectors of sparse lanes that are summed together, in registers.
+pub(super) const BUNDLE: usize = 4;
+
+/// How many lanes a target has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub(super) dense_vectors: usize,
+    pub(super) sparse_bundles: usize,
+}
+
+impl Shape {
+    /// Room for at least this many lanes of each kind.
+    pub fn new(dense: usize, sparse: usize) -> Self {
+        Self { dense_vectors: dense.div_ceil(LANES), sparse_bundles: sparse.div_ceil(BUNDLE * LANES) }
+    }
+
+    pub fn dense_lanes(self) -> usize {
+        self.dense_vectors * LANES
+    }
+
+    /// The dense lanes, and the sparse ones that follow them.
+    pub fn lanes(self) -> usize {
+        self.dense_lanes() + self.sparse_bundles * BUNDLE * LANES
+    }
+}
+
+/// What each of a run of steps adds to a target.
+pub struct Terms {
+    pub(super) shape: Shape,
+    pub(super) steps: usize,
+    /// By step, then code, then vector.
+    pub(super) dense: Vec<Lanes>,
+    /// By step, then bundle.
+    pub(super) sparse: Vec<[Lanes; BUNDLE]>,
+}
+
+impl Terms {
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, steps: 0, dense: Vec::new(), sparse: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.steps = 0;
+        self.dense.clear();
+        self.sparse.clear();
+    }
+
+    /// Adds a step, and returns its lanes to fill in: the dense ones for each code, and the sparse ones. All are zero.
+    #[inline(always)]
+    pub fn push(&mut self) -> ([&mut [i32]; 4], &mut [i32]) {
+        let (dense, sparse) = (self.dense.len(), self.sparse.len());
+        self.steps += 1;
+        self.dense.resize(dense + 4 * self.shape.dense_vectors, Lanes::default());
+        self.sparse.resize(sparse + self.shape.sparse_bundles, Default::default());
+        let mut by_code = cast_slice_mut(&mut self.dense[dense..]).chunks_exact_mut(self.shape.dense_lanes());
+        (std::array::from_fn(|_| by_code.next().unwrap_or_default()), cast_slice_mut(&mut self.sparse[sparse..]))
+    }
+}
+
+/// The running sums of every target.
+pub struct Sums {
+    shape: Shape,
+    tiles: Vec<Tile>,
+    /// The sparse terms of all steps so far.
+    every_step: Vec<[Lanes; BUNDLE]>,
+}
+
+impl Sums {
+    pub fn new(shape: Shape, targets: usize) -> Self {
+        // Tiles of equal size, so that none builds its tables for a mere handful of targets.
+        let size = targets.div_ceil(targets.div_ceil(TILE_TARGETS).max(1)).next_multiple_of(256).max(256);
+        let tiles = (0..targets.div_ceil(size))
+            .into_par_iter()
+            .map(|i| Tile::new(shape, i * size..targets.min((i + 1) * size)));
+        Self { shape, tiles: tiles.collect(), every_step: zeroed_vec(shape.sparse_bundles) }
+    }
+
+    /// Adds, for each step of `terms`, the lanes that each target's code chooses.
+    pub fn add(&mut self, codes: Codes, terms: &Terms) {
+        debug_assert_eq!(self.shape, terms.shape);
+        vectorized(
+            #[inline(always)]
+            || {
+                for step in terms.sparse.chunks_exact(self.shape.sparse_bundles.max(1)) {
+                    add_lanes(self.every_step.as_flattened_mut(), step.as_flattened());
+                }
+            },
+        );
+        self.tiles.par_iter_mut().for_each(|tile| {
+            Scratch::with(|scratch| {
+                vectorized(
+                    #[inline(always)]
+                    || tile.add(codes, terms, scratch),
+                );
+            });
+        });
+    }
+
+    /// Adds something of the caller's own to one of a target's dense lanes.
+    pub fn add_to_lane(&mut self, target: usize, lane: usize, term: i32) {
+        let size = self.tiles[0].targets.len();
+        let tile = &mut self.tiles[target / size];
+        let sum = &mut tile.dense[lane / LANES * tile.targets.len() + target % size].0[lane % LANES];
+        *sum = sum.wrapping_add(term);
+    }
+
+    /// Moves the sums of other steps, over the same targets, into these.
+    pub fn absorb(&mut self, other: Self) {
+        add_lanes(self.every_step.as_flattened_mut(), other.every_step.as_flattened());
+        self.tiles.par_iter_mut().zip(other.tiles).for_each(|(tile, other)| {
+            add_lanes(&mut tile.dense, &other.dense);
+            add_lanes(tile.missing.as_flattened_mut(), other.missing.as_flattened());
+        });
+    }
+
+    /// Copies out a target's dense lanes, and then its sparse ones.
+    #[inline(always)]
+    pub fn read(&self, target: usize, lanes: &mut [i32]) {
+        let size = self.tiles[0].targets.len();
+        let (tile, target) = (&self.tiles[target / size], target % size);
+        let (dense, sparse) = lanes.split_at_mut(self.shape.dense_lanes());
+        for (vector, lanes) in dense.chunks_exact_mut(LANES).enumerate() {
+            lanes.copy_from_slice(&tile.dense[vector * tile.targets.len() + target].0);
+        }
+        for (bundle, lanes) in sparse.chunks_exact_mut(BUNDLE * LANES).enumerate() {
+            let (all, missing) = (&self.every_step[bundle], &tile.missing[bundle * tile.targets.len() + target]);
+            lanes.copy_from_slice(cast_slice(&std::array::from_fn::<_, BUNDLE, _>(|i| all[i] - missing[i])));
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn add_lanes(sums: &mut [Lanes], terms: &[Lanes]) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum = *sum + *term;
+    }
+}
