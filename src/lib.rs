@@ -1,5 +1,30 @@
-//! Shows where genomes fall among reference populations.
+//! Shows where genomes fall among reference populations: their scores on a panel's principal components, and their
+//! admixture proportions with standard errors.
+//!
+//! Load a [`Panel`], open a [`Cohort`] against it, and project that into a [`Report`]:
+//!
+//! ```
+//! use admixscope::{Cohort, Input, Method, Panel, Progress, Source};
+//!
+//! let progress = Progress::default();
+//! let input = Input::new(Source::Demo); // or Input::file("cohort.vcf.gz")
+//! let cohort = Cohort::open(&input, Panel::built_in()?, &progress)?; // or Panel::load("mine.weights")?
+//! let report = cohort.project(Method::default(), &[], &progress)?;
+//!
+//! let shares = report.proportions(0).expect("this sample has enough SNPs");
+//! for (parent, share) in report.parents().zip(shares) {
+//!     println!("{} is {:.0}% {parent}", report.samples()[0].name, 100.0 * share);
+//! }
+//! assert!((shares.iter().sum::<f32>() - 1.0).abs() < 1e-5);
+//! # Ok::<_, admixscope::Error>(())
+//! ```
+//!
+//! [`train`] makes a panel from a labelled [`GenotypeTable`], and [`theory`] simulates cohorts. Work runs on rayon's
+//! current thread pool, and results do not depend on its size.
 
+mod analysis;
+#[doc(hidden)]
+pub mod cli;
 mod error;
 mod format;
 mod genome;
@@ -7,13 +32,19 @@ mod lesson;
 mod limits;
 mod model;
 mod numeric;
+mod pipeline;
 mod plot;
 mod progress;
 pub mod theory;
 mod tui;
 mod words;
 
+pub use analysis::train::{Dropped, Recovery, Trained, Training, principal_components, train, train_from_frequencies};
 pub use error::{Error, Place, Result};
 pub use genome::{GenotypeTable, Sample};
-pub use model::{Axis, Flag, Flags, Method, Mixture, Panel, ParentChoice, Population, Report};
+pub use model::{Axis, Flag, Flags, FrequencyTable, Method, Mixture, Panel, ParentChoice, Population, Report};
+pub use pipeline::{Cohort, Input, Source};
 pub use progress::{Progress, Status};
+
+/// The program and its version, as files record them.
+const PROGRAM: &str = concat!("admixscope ", env!("CARGO_PKG_VERSION"));

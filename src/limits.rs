@@ -9,7 +9,7 @@ pub const PANEL_SNPS: usize = 20_000_000;
 /// PCs in a panel.
 pub const PCS: usize = 64;
 /// Populations in a panel.
-pub const POPULATIONS: usize = 10_000;
+pub const POPULATIONS: usize = 2_000;
 /// Bytes in one line of a text file, or one record of a binary one.
 pub const LINE_BYTES: usize = 256 << 20;
 /// Bytes that a file may unpack to when it is held whole: weights, labels, lists and consumer downloads.

@@ -39,6 +39,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(unsafe_to_show) { text.replace(unsafe_to_show, "?").into() } else { text.into() }
 }
 
+/// [`printable`] text with `_` for each space, for formats that part their fields at any white space.
+pub fn one_word(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_whitespace) {
+        printable(&text.replace(char::is_whitespace, "_")).into_owned().into()
+    } else {
+        printable(text)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

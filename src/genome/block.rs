@@ -92,6 +92,34 @@ impl Block {
         }
     }
 
+    /// Like [`Block::reshape`], for a block so large that memory may not suffice, and with every call set to `fill`.
+    /// The error is the number of bytes asked for.
+    pub fn try_reshape(&mut self, rows: usize, samples: usize, fill: Call) -> Result<(), usize> {
+        let bytes = rows.saturating_mul(samples.div_ceil(4));
+        self.calls.clear();
+        self.calls.try_reserve_exact(bytes).map_err(|_| bytes)?;
+        self.calls.resize(bytes, fill.repeated());
+        self.reshape(rows, samples);
+        Ok(())
+    }
+
+    /// Keeps only the calls of these rows, whose indices ascend.
+    pub fn retain(&mut self, kept: &[usize]) {
+        let stride = self.stride();
+        for (to, &from) in kept.iter().enumerate().filter(|(to, from)| to != *from) {
+            self.calls.copy_within(from * stride..(from + 1) * stride, to * stride);
+        }
+        self.reshape(kept.len(), self.samples);
+    }
+
+    /// Sets one call, and its dosage to match.
+    pub fn set(&mut self, row: usize, sample: usize, call: Call) {
+        call.set(self.row_mut(row), sample);
+        if self.has_dosages {
+            self.dosages[row * self.samples + sample] = Dosage::from_call(call);
+        }
+    }
+
     pub fn rows(&self) -> usize {
         self.rows
     }

@@ -1,5 +1,6 @@
 //! A whole cohort's genotypes, in memory.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::sync::Arc;
 
@@ -60,6 +61,12 @@ impl GenotypeTable {
         Self { samples: self.samples.clone(), sites: self.sites.select(chosen), calls }
     }
 
+    /// Keeps only the SNPs with these indices, which ascend.
+    pub(crate) fn retain_snps(&mut self, kept: &[usize]) {
+        self.sites = self.sites.select(kept);
+        self.calls.retain(kept);
+    }
+
     /// The table as if it were a file.
     pub(crate) fn open(self: Arc<Self>, wanted: Wanted) -> Genotypes {
         let mut lister = Lister::new(wanted);
@@ -81,6 +88,18 @@ impl GenotypeTable {
             knows_reference: false,
             source: Box::new(self),
         }
+    }
+}
+
+impl From<GenotypeTable> for Cow<'_, GenotypeTable> {
+    fn from(table: GenotypeTable) -> Self {
+        Self::Owned(table)
+    }
+}
+
+impl<'a> From<&'a GenotypeTable> for Cow<'a, GenotypeTable> {
+    fn from(table: &'a GenotypeTable) -> Self {
+        Self::Borrowed(table)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod account;
 mod admixture;
+mod frequencies;
 mod panel;
 mod parents;
 mod projection;
@@ -9,6 +10,7 @@ mod report;
 
 pub use account::{Account, Outcome};
 pub use admixture::{Admixture, Flag, Flags};
+pub use frequencies::{FrequencyTable, Surveyed};
 pub use panel::{Axis, Member, Panel, Population, Provenance};
 pub use parents::{Mixture, Parent, ParentChoice, Parents};
 pub use projection::{Method, Projection, Scores};

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Mixture, ParentChoice};
 use crate::genome::Sites;
+use crate::limits;
 
 /// SNP weights, with the populations that they were trained on.
 ///
@@ -88,6 +89,40 @@ impl Panel {
     /// The reference populations.
     pub fn populations(&self) -> &[Population] {
         &self.populations
+    }
+
+    /// The fewest called SNPs that place a sample: ten for each PC, or half of a panel of a few chosen markers.
+    pub(crate) fn fewest_snps(&self) -> usize {
+        (10 * self.axes.len()).min(self.snps() / 2).max(self.axes.len() + 1)
+    }
+
+    /// The populations' centroids on some axes, laid end to end.
+    pub(crate) fn centroids(&self, axes: &[usize]) -> Vec<f64> {
+        self.populations.iter().flat_map(|population| axes.iter().map(|&axis| population.centroid[axis])).collect()
+    }
+
+    /// What is wrong with a panel that was read from a file, if anything is.
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        let sane = |value: f64| value.abs() < 1e12;
+        let positive = |value: f64| value > 1e-12 && sane(value);
+        let placed = |population: &Population| {
+            population.centroid.len() == self.axes.len()
+                && population.centroid.iter().chain(&population.spread).all(|z| sane(*z))
+        };
+        let belongs = |member: &Member| {
+            member.population < self.populations.len() && member.position.iter().all(|z| sane(f64::from(*z)))
+        };
+        let checks = [
+            (self.snps() > 0, "it has no SNPs"),
+            (self.frequencies.iter().all(|p| *p >= 1e-9 && *p < 1.0), "an allele frequency is not between 0 and 1"),
+            (self.axes.iter().all(|axis| positive(axis.sigma)), "the weights of a PC are all zero, or out of range"),
+            (self.axes.iter().all(|axis| positive(axis.shrinkage)), "a shrinkage factor is not above zero"),
+            (self.axes.iter().any(|axis| axis.counts), "none of its PCs counts"),
+            ((2..=limits::POPULATIONS).contains(&self.populations.len()), "it has too few populations, or too many"),
+            (self.populations.iter().all(placed), "a population's centroid is out of range"),
+            (self.members.iter().all(belongs), "a reference sample is out of range"),
+        ];
+        checks.into_iter().find(|(holds, _)| !holds).map(|(_, fault)| fault)
     }
 
     /// The indices of the axes that count.

@@ -152,6 +152,11 @@ impl Parents {
         self.list.len()
     }
 
+    /// The first axes that count, one fewer than the parents: all that SNPweights' formats hold.
+    pub fn leading_axes(&self) -> &[usize] {
+        &self.axes[..self.len() - 1]
+    }
+
     /// A position along all of the panel's axes, reduced to the dimensions of the simplex.
     pub fn reduce(&self, position: &[f32]) -> Vec<f64> {
         self.axes.iter().map(|&axis| f64::from(position[axis])).collect()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
 use super::Account;
 use crate::genome::Sample;
@@ -48,6 +48,34 @@ pub struct Scores {
 }
 
 impl Scores {
+    /// Adds the samples of another batch.
+    pub fn append(&mut self, later: Self) {
+        if self.snps.is_empty() {
+            *self = later;
+            return;
+        }
+        for (all, more) in [(&mut self.positions, later.positions), (&mut self.covariances, later.covariances)] {
+            all.append(Axis(0), more.view()).expect("both are on the same axes");
+        }
+        self.snps.extend(later.snps);
+        self.residuals.extend(later.residuals);
+        self.haploid.extend(later.haploid);
+    }
+
+    /// Adds samples with no calls, until there are this many.
+    pub fn pad_to(&mut self, samples: usize) {
+        let count = samples - self.snps.len();
+        let unknown = |like: &Array2<f32>| Array2::from_elem((count, like.ncols()), f32::NAN);
+        let (positions, covariances) = (unknown(&self.positions), unknown(&self.covariances));
+        self.append(Self {
+            positions,
+            covariances,
+            snps: vec![0; count],
+            residuals: vec![f32::NAN; count],
+            haploid: vec![false; count],
+        });
+    }
+
     /// A sample's position, unless it had too few calls.
     pub fn position(&self, sample: usize) -> Option<&[f32]> {
         self.positions.row(sample).to_slice().filter(|position| position[0].is_finite())

@@ -67,6 +67,16 @@ impl Report {
         self.admixture.flags[sample]
     }
 
+    /// The mean of each proportion over the samples that have them, or nothing if none has.
+    pub(crate) fn mean_proportions(&self) -> Vec<f64> {
+        let (mut sums, mut count) = (vec![0.0; self.parents().len()], 0);
+        for shares in (0..self.samples().len()).filter_map(|sample| self.proportions(sample)) {
+            sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += f64::from(*share));
+            count += 1;
+        }
+        sums.into_iter().filter(|_| count > 0).map(|sum| sum / f64::from(count)).collect()
+    }
+
     /// The cohort check.
     pub(crate) fn check(&self) -> Check {
         let (flags, scores) = (&self.admixture.flags, &self.projection.scores);

@@ -1,0 +1,120 @@
+//! Refuses files that do not match a panel, and names the likely cause.
+
+use super::Group;
+use super::claims::Claims;
+use super::keys::Choice;
+use crate::error::{Error, Result};
+use crate::genome::{Allele, Catalog, Key, Locus, Sites};
+use crate::model::{Account, Panel};
+use crate::words::{counted, first_few, thousands};
+
+const EXAMPLES: usize = 3;
+
+pub fn require_enough(group: &Group, keys: &[Choice], claims: &Claims, panel: &Panel) -> Result<()> {
+    let (account, first) = (&claims.account, &group.files[0].genotypes);
+    // A dense file on another build meets some sites by chance, and then has other alleles about as often as the right ones.
+    let by_chance = keys.iter().all(|choice| choice.key != Key::Name)
+        && 50 * account.used < panel.snps()
+        && 3 * account.other_alleles > account.used;
+    if account.used < panel.fewest_snps() || by_chance {
+        let message = format!(
+            "{} of the panel's {} can be used here{}: {}.\n  the file has   {}\n  the panel has  {}",
+            if account.used == 0 { "none".into() } else { format!("only {}", thousands(account.used)) },
+            counted(panel.snps(), "SNP"),
+            if account.used == 0 || by_chance {
+                String::new()
+            } else {
+                format!(", and {} are needed", panel.fewest_snps())
+            },
+            likely_cause(account, &first.catalog, &panel.sites, by_chance),
+            file_examples(&first.catalog),
+            panel_examples(&panel.sites),
+        );
+        return Err(Error::file(&first.path, message));
+    }
+
+    for ((file, choice), &(shared, own)) in group.files.iter().zip(keys).zip(&claims.overlaps) {
+        let path = &file.genotypes.path;
+        if shared > own && shared >= panel.fewest_snps() {
+            let message = format!(
+                "it has the same samples as {}, and mostly the same SNPs. If they are different people, give them \
+                 different names; if not, pass only one of the files",
+                first.path.display()
+            );
+            return Err(Error::file(path, message));
+        }
+        let blocks_usable = matches!(choice.key, Key::Position(build) if panel.sites.builds[build].reference.is_some());
+        if file.genotypes.catalog.has_blocks && !blocks_usable && own > 0 {
+            let message = "this gVCF's homozygous-reference blocks can be used only with a panel that has positions on \
+                           its build and knows each REF allele, and its variant sites alone would give biased results. \
+                           Use the built-in panel or one trained from a VCF, or call genotypes at the panel's SNPs";
+            return Err(Error::file(path, message));
+        }
+    }
+    Ok(())
+}
+
+fn likely_cause(account: &Account, catalog: &Catalog, sites: &Sites, by_chance: bool) -> String {
+    let coded = catalog
+        .entries
+        .iter()
+        .filter(|entry| [entry.alleles.counted, entry.alleles.other].contains(&Allele::Other))
+        .count();
+    let most =
+        account.used.max(account.excluded).max(account.filtered).max(account.ambiguous).max(account.other_alleles);
+    let builds: Vec<_> = sites.builds.iter().map(|build| build.name.as_str()).filter(|name| !name.is_empty()).collect();
+    let cause = match most {
+        _ if account.records == 0 => "the file holds no variants",
+        1.. if most == account.excluded => "the chosen chromosomes or regions leave out the rest",
+        1.. if most == account.filtered => "the rest failed the file's filters, and only PASS or . rows count",
+        1.. if most == account.ambiguous => "the rest are A/T or C/G SNPs, and the file's strand is in doubt",
+        1.. if most == account.other_alleles
+            && 2 * coded > most
+            && 20 * most > account.records.min(account.panel_snps) =>
+        {
+            "the file's alleles are not written as A, C, G and T. Codes such as 1/2 or A/B need the array's manifest: \
+             see plink2 --update-alleles"
+        }
+        1.. if most == account.used && 4 * most > account.records => "the file holds too few variants",
+        _ if sites.builds.is_empty() => {
+            "these weights know SNPs by name only, and the file has other names. Name its variants (bcftools annotate \
+             -c ID), or use a panel with positions"
+        }
+        _ if builds.is_empty() => {
+            "neither names nor positions match, so the file is probably on another build than the panel's reference, \
+             or of another species"
+        }
+        _ => {
+            let chance = if by_chance { ", and those match by chance" } else { "" };
+            return format!(
+                "the file's names are not the panel's, and its positions are on neither {}{chance}. It is probably on \
+                 another build, which liftOver can mend, or of another species",
+                builds.join(" nor ")
+            );
+        }
+    };
+    cause.into()
+}
+
+/// A variant by its name and its place, or whichever it has.
+fn variant(name: &str, locus: Locus) -> String {
+    match (matches!(name, "" | "."), locus.is_placed()) {
+        (false, true) => format!("{name} at {locus}"),
+        (false, false) => name.into(),
+        (true, _) => locus.to_string(),
+    }
+}
+
+/// The first few variants of a file.
+pub fn file_examples(catalog: &Catalog) -> String {
+    first_few(catalog.examples.iter().map(|(name, locus)| variant(name, *locus)), EXAMPLES)
+}
+
+fn panel_examples(sites: &Sites) -> String {
+    let build = sites.builds.first();
+    let locus = |site: usize| build.map_or(Locus::default(), |build| build.loci[site]);
+    let examples =
+        sites.names.iter().enumerate().map(|(site, name)| variant(&String::from_utf8_lossy(name), locus(site)));
+    let on = build.filter(|build| !build.name.is_empty()).map_or(String::new(), |build| format!(" ({})", build.name));
+    first_few(examples, EXAMPLES) + &on
+}

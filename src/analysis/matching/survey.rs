@@ -1,0 +1,132 @@
+//! Looks at a few thousand rows for signs that a file would give confident, wrong results.
+
+use super::{Batch, Buffers, Chunk, Pick};
+use crate::error::{Error, Result};
+use crate::genome::{Block, Call};
+use crate::model::Panel;
+
+const RUN_ROWS: usize = 32;
+const MOST_RUNS: usize = 128;
+/// Past this many samples, a site is so seldom reference in all of them that leaving such sites out moves no
+/// proportion by as much as a point. Cohorts of that size are also routinely filtered by allele frequency.
+const FEW_SAMPLES: usize = 16;
+/// Reference calls are lacking when fewer than this share of the predicted number are seen,
+const LACKING: f64 = 0.1;
+/// and at least this many were predicted.
+const TELLING: f64 = 15.0;
+/// No population has more than half of its calls heterozygous, short of a first-generation cross.
+const TOO_HETEROZYGOUS: f64 = 0.55;
+
+/// Signs that a file lists only variant sites.
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// The wanted samples that have next to no homozygous-reference calls.
+    pub without_reference_calls: Vec<usize>,
+    /// All the wanted samples, if the file lacks the rows in which every sample is homozygous reference.
+    pub without_reference_rows: Vec<usize>,
+}
+
+/// Homozygous-reference calls or rows, against the number that the panel's frequencies predict.
+#[derive(Clone, Copy, Default)]
+struct Count {
+    seen: f64,
+    predicted: f64,
+}
+
+impl Count {
+    fn add(&mut self, seen: bool, chance: f64) {
+        self.seen += f64::from(u8::from(seen));
+        self.predicted += chance;
+    }
+
+    fn is_lacking(self) -> bool {
+        self.predicted >= TELLING && self.seen < LACKING * self.predicted
+    }
+
+    /// Enough have been seen to stop looking.
+    fn is_ample(self) -> bool {
+        self.seen >= 4.0 && self.seen >= 3.0 * LACKING * self.predicted
+    }
+}
+
+/// What the first few samples show, taken together.
+#[derive(Default)]
+struct Rows {
+    all_reference: Count,
+    calls: f64,
+    heterozygous: f64,
+    /// Sums of f, g, f², g² and fg over the calls, where f is the panel's frequency and g the file's, about one half.
+    moments: [f64; 5],
+}
+
+impl Rows {
+    fn add(&mut self, row: &[u8], samples: usize, pick: Pick, panel: &Panel) {
+        let frequency = pick.variant_frequency(&panel.frequencies);
+        let (mut called, mut all_reference) = (0, true);
+        for call in (0..samples.min(FEW_SAMPLES)).map(|sample| Call::get(row, sample)) {
+            let Some(copies) = (if pick.reference == Call::Zero { call } else { call.swapped() }).copies() else {
+                continue;
+            };
+            let (f, g) = (frequency - 0.5, f64::from(copies) / 2.0 - 0.5);
+            self.moments.iter_mut().zip([f, g, f * f, g * g, f * g]).for_each(|(sum, term)| *sum += term);
+            self.heterozygous += f64::from(u8::from(copies == 1));
+            all_reference &= copies == 0;
+            called += 1;
+        }
+        self.calls += f64::from(called);
+        if called > 0 {
+            self.all_reference.add(all_reference, (1.0 - frequency).powi(2 * called));
+        }
+    }
+
+    /// Whether genotypes fall as the panel's frequencies rise, far beyond chance.
+    fn are_reversed(&self) -> bool {
+        let [f, g, ff, gg, fg] = self.moments.map(|sum| sum / self.calls);
+        self.calls >= 1000.0 && (fg - f * g) / ((ff - f * f) * (gg - g * g)).sqrt() < -0.3
+    }
+}
+
+/// Surveys the `kept` samples of a batch that still has all of its files' samples.
+pub fn survey(batch: &Batch, kept: &[usize], panel: &Panel) -> Result<Findings> {
+    let samples = batch.samples.len();
+    let mut suspects: Vec<_> = kept.iter().map(|&sample| (sample, Count::default())).collect();
+    let (mut rows, mut buffers) = (Rows::default(), Buffers::default());
+    for (run, chunk) in Chunk::spread(batch.runs(RUN_ROWS)).into_iter().take(MOST_RUNS).enumerate() {
+        if suspects.is_empty() && samples > FEW_SAMPLES && run >= MOST_RUNS / 8 {
+            break;
+        }
+        let block = chunk.read(&mut buffers)?;
+        for (row, pick) in chunk.picks.iter().enumerate() {
+            rows.add(block.row(row), samples, *pick, panel);
+        }
+        count_reference_calls(block, chunk.picks, panel, &mut suspects);
+        suspects.retain(|(_, count)| !count.is_ample());
+    }
+
+    if rows.are_reversed() {
+        let message = "its genotypes count the wrong allele: where the panel finds an allele common, the file finds it \
+                       rare. Its two allele columns were probably exchanged, or its genotypes recoded, in a conversion";
+        return Err(Error::file(&batch.path, message));
+    }
+    // PLINK 1 puts the commoner allele last, which hides the lack of reference calls from a panel that does not know REF.
+    let hidden = panel.snps() >= 1000 && rows.calls >= 500.0 && rows.heterozygous > TOO_HETEROZYGOUS * rows.calls;
+    let rows_lacking = samples <= FEW_SAMPLES && (rows.all_reference.is_lacking() || (samples == 1 && hidden));
+    Ok(Findings {
+        without_reference_calls: suspects
+            .into_iter()
+            .filter(|(_, count)| count.is_lacking())
+            .map(|(sample, _)| sample)
+            .collect(),
+        without_reference_rows: if rows_lacking { kept.to_vec() } else { Vec::new() },
+    })
+}
+
+fn count_reference_calls(block: &Block, picks: &[Pick], panel: &Panel, suspects: &mut [(usize, Count)]) {
+    for (row, pick) in picks.iter().enumerate() {
+        let (row, chance) = (block.row(row), (1.0 - pick.variant_frequency(&panel.frequencies)).powi(2));
+        for (sample, count) in &mut *suspects {
+            let call = Call::get(row, *sample);
+            count.add(call == pick.reference, if call == Call::Missing { 0.0 } else { chance });
+        }
+    }
+}

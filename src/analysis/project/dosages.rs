@@ -1,0 +1,63 @@
+//! Dosages, as a correction: the kernel adds each one's nearest call, and this adds what remains.
+
+use super::Moments;
+use crate::analysis::matching::Pick;
+use crate::genome::Dosage;
+use crate::numeric::kernel::{Sums, round};
+use crate::numeric::vectorized;
+
+/// Samples whose sums stay in the first-level cache while the rows go by.
+const STRIP: usize = 256;
+/// Rows that are added to the sums at once.
+const ROWS: usize = 4;
+
+/// `dosages` has a row for each pick.
+pub fn add_remainders(moments: &Moments, picks: &[Pick], dosages: &[Dosage], sums: &mut Sums) {
+    let samples = dosages.len() / picks.len();
+    let standardisers: Vec<_> = picks.iter().map(|pick| moments.standardiser(pick)).collect();
+    // The lanes of `b`, and then that of `Σ x²`.
+    let mut strip = vec![[0.0_f32; STRIP]; moments.pcs + 1];
+    for first in (0..samples).step_by(STRIP) {
+        let width = STRIP.min(samples - first);
+        strip.fill([0.0; STRIP]);
+        let (products, squares) = strip.split_at_mut(moments.pcs);
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut remainders = [[0.0_f32; STRIP]; ROWS];
+                for ((picks, standardisers), rows) in
+                    picks.chunks(ROWS).zip(standardisers.chunks(ROWS)).zip(dosages.chunks(ROWS * samples))
+                {
+                    for ((remainders, standardiser), row) in
+                        remainders.iter_mut().zip(standardisers).zip(rows.chunks(samples))
+                    {
+                        let (unit, origin) =
+                            ((standardiser.step / f64::from(Dosage::UNIT)) as f32, standardiser.x(0.0) as f32);
+                        for ((remainder, square), dosage) in
+                            remainders.iter_mut().zip(&mut squares[0]).zip(&row[first..][..width])
+                        {
+                            let units = if *dosage == Dosage::MISSING { 0 } else { i32::from(dosage.0) };
+                            let whole = (units + i32::from(Dosage::UNIT / 2)) & -i32::from(Dosage::UNIT);
+                            *remainder = (units - whole) as f32 * unit;
+                            *square += *remainder * (2.0 * origin + (units + whole) as f32 * unit);
+                        }
+                    }
+                    let loadings: [_; ROWS] =
+                        std::array::from_fn(|row| picks.get(row).map_or(&[][..], |pick| moments.loadings(pick.site)));
+                    for (pc, sums) in products.iter_mut().enumerate() {
+                        let u = loadings.map(|loadings| loadings.get(pc).copied().unwrap_or(0.0));
+                        for (sample, sum) in sums[..width].iter_mut().enumerate() {
+                            let [a, b, c, d] = &remainders;
+                            *sum += u[0] * a[sample] + u[1] * b[sample] + (u[2] * c[sample] + u[3] * d[sample]);
+                        }
+                    }
+                }
+            },
+        );
+        for (lane, (terms, scale)) in strip.iter().zip(&moments.scales).enumerate() {
+            for (sample, term) in (first..).zip(&terms[..width]) {
+                sums.add_to_lane(sample, lane, round(f64::from(*term) * scale));
+            }
+        }
+    }
+}

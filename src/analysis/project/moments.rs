@@ -1,0 +1,161 @@
+//! The sums that a sample's fit needs, and their places in the kernel's lanes.
+//!
+//! With `x` the standardised genotype and `u` a SNP's loadings, they are, over the sample's called SNPs:
+//!
+//! | Sum | Lanes | For |
+//! |---|---|---|
+//! | `b = Σ u·x` | K | the scores |
+//! | `Σ x²`, heterozygous calls | 2 | the residual |
+//! | the count | 1 | |
+//! | `a = Σ u·(1 − 2p)/√(p(1 − p))` | K | the residual that chance alone would leave |
+//! | `G = Σ u·uᵀ` | K(K + 1)/2 | missing calls, and standard errors |
+//!
+//! The last three do not depend on the genotype. They fill what is left of the dense lanes, and then the sparse ones.
+
+use nalgebra::DMatrix;
+use ndarray::{Array2, Axis};
+use rayon::prelude::*;
+
+use crate::analysis::matching::Pick;
+use crate::analysis::standardiser::Standardiser;
+use crate::genome::Call;
+use crate::model::Panel;
+use crate::numeric::kernel::{self, FULL_SCALE, Shape, Terms, round};
+use crate::numeric::{triangle, triangle_index, vectorized};
+
+const _: () = assert!(Call::Missing as u8 == kernel::MISSING);
+
+/// The layout and scale of a panel's moments.
+pub struct Moments<'a> {
+    pub panel: &'a Panel,
+    pub pcs: usize,
+    pub shape: Shape,
+    /// `UᵀU` over the whole panel. It is the identity only as nearly as the weights were stored.
+    pub gram: DMatrix<f64>,
+    /// What each lane's terms are multiplied by before they are rounded.
+    pub scales: Vec<f64>,
+}
+
+impl<'a> Moments<'a> {
+    pub fn new(panel: &'a Panel) -> Self {
+        let pcs = panel.axes.len();
+        let lanes = 2 * pcs + 3 + triangle_index(pcs, 0);
+        let dense = Shape::new(pcs + 2, 0).dense_lanes();
+        let shape = Shape::new(dense, lanes.saturating_sub(dense));
+
+        let Bounds { gram, products, squares } = Bounds::of(panel);
+        let largest =
+            |bounds: &mut dyn Iterator<Item = &f64>| FULL_SCALE / bounds.fold(f64::MIN_POSITIVE, |a, b| a.max(*b));
+        let (linear, quadratic) = (largest(&mut products.iter()), largest(&mut gram.diag().iter()));
+        let mut scales = vec![linear; pcs];
+        scales.extend([FULL_SCALE / squares, 1.0, 1.0]);
+        scales.resize(2 * pcs + 3, linear);
+        scales.resize(lanes, quadratic);
+        Self { panel, pcs, shape, gram: DMatrix::from_fn(pcs, pcs, |a, b| gram[[a, b]]), scales }
+    }
+
+    /// The lane of `Σ x²`. Those of `b` come before it.
+    pub fn squares_lane(&self) -> usize {
+        self.pcs
+    }
+
+    pub fn heterozygous_lane(&self) -> usize {
+        self.pcs + 1
+    }
+
+    pub fn count_lane(&self) -> usize {
+        self.pcs + 2
+    }
+
+    /// The first lane of `a`.
+    pub fn chance_lane(&self) -> usize {
+        self.pcs + 3
+    }
+
+    /// The first lane of `G`.
+    pub fn gram_lane(&self) -> usize {
+        2 * self.pcs + 3
+    }
+
+    pub fn loadings(&self, site: u32) -> &'a [f32] {
+        self.panel.loadings.row(site as usize).to_slice().expect("loadings are stored a row at a time")
+    }
+
+    pub fn standardiser(&self, pick: &Pick) -> Standardiser {
+        Standardiser::new(self.panel.frequencies[pick.site as usize]).swapped_if(pick.swapped)
+    }
+
+    /// Replaces `terms` with those of these SNPs.
+    pub fn fill(&self, picks: &[Pick], terms: &mut Terms) {
+        let (pcs, dense_lanes) = (self.pcs, self.shape.dense_lanes());
+        let (linear, squares, quadratic) =
+            (self.scales[0], self.scales[self.squares_lane()], self.scales[self.gram_lane()]);
+        let pairs: Vec<_> = triangle(pcs).collect();
+        // `u` is padded, and `if_called` has its dense lanes for genotypes left at zero, so that loops run over whole vectors.
+        let (mut u, mut if_called) = (vec![0.0; dense_lanes], vec![0; self.shape.lanes()]);
+        if_called[self.count_lane()] = 1;
+        terms.clear();
+        vectorized(
+            #[inline(always)]
+            || {
+                for pick in picks {
+                    u.iter_mut().zip(self.loadings(pick.site)).for_each(|(wide, narrow)| *wide = f64::from(*narrow));
+                    let standardiser = self.standardiser(pick);
+                    let (chance, gram) = if_called[self.chance_lane()..].split_at_mut(pcs);
+                    let slope = standardiser.x(1.0) * linear;
+                    chance.iter_mut().zip(&u).for_each(|(term, u)| *term = round(u * slope));
+                    gram.iter_mut().zip(&pairs).for_each(|(term, &(a, b))| *term = round(u[a] * u[b] * quadratic));
+
+                    let (by_call, sparse) = terms.push();
+                    sparse.copy_from_slice(&if_called[dense_lanes..]);
+                    for ((lanes, call), x) in by_call.into_iter().zip(Call::ALL).zip(standardiser.by_call()) {
+                        if call != Call::Missing {
+                            let factor = x * linear;
+                            lanes
+                                .iter_mut()
+                                .zip(&u)
+                                .zip(&if_called)
+                                .for_each(|((term, u), rest)| *term = round(u * factor) + rest);
+                            lanes[self.squares_lane()] = round(x * x * squares);
+                            lanes[self.heterozygous_lane()] = i32::from(call == Call::One);
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// The largest that each sum can be, for any sample.
+struct Bounds {
+    gram: Array2<f64>,
+    products: Vec<f64>,
+    squares: f64,
+}
+
+impl Bounds {
+    fn of(panel: &Panel) -> Self {
+        const ROWS: usize = 4096;
+        let runs: Vec<_> = panel.loadings.axis_chunks_iter(Axis(0), ROWS).zip(panel.frequencies.chunks(ROWS)).collect();
+        let of_runs = runs.into_par_iter().map(|(loadings, frequencies)| {
+            let (mut products, mut squares) = (vec![0.0; loadings.ncols()], 0.0);
+            for (u, frequency) in loadings.rows().into_iter().zip(frequencies) {
+                let extreme = Standardiser::new(*frequency).extreme();
+                products
+                    .iter_mut()
+                    .zip(u.as_slice().unwrap_or_default())
+                    .for_each(|(sum, u)| *sum += f64::from(u.abs()) * extreme);
+                squares += extreme * extreme;
+            }
+            Self { gram: loadings.t().dot(&loadings).mapv(f64::from), products, squares }
+        });
+        // Added in order, so that the scales do not depend on the threads.
+        let sum = of_runs.collect::<Vec<_>>().into_iter().reduce(|mut sum, run| {
+            sum.gram += &run.gram;
+            sum.products.iter_mut().zip(run.products).for_each(|(sum, term)| *sum += term);
+            sum.squares += run.squares;
+            sum
+        });
+        sum.expect("a panel has SNPs")
+    }
+}

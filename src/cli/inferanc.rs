@@ -1,0 +1,23 @@
+//! `admixscope --par FILE`, which stands in for SNPweights' `inferanc`.
+
+use std::path::Path;
+
+use super::{progress, project, tell};
+use crate::format::atomic;
+use crate::format::parameters::Parameters;
+use crate::format::report::Table;
+use crate::model::{Method, Panel};
+use crate::pipeline::{Cohort, Input, Source};
+
+pub fn run(path: &Path) -> anyhow::Result<()> {
+    let Parameters { geno, snp, ind, snpwt, predpcoutput } = Parameters::read(path)?;
+    let input = Input::new(Source::Fileset([geno, snp, ind]));
+    atomic::check_output(&predpcoutput, &[input.paths(), vec![snpwt.clone(), path.to_owned()]].concat())?;
+    let report = {
+        let progress = progress::bar();
+        Cohort::open(&input, Panel::load(&snpwt)?, &progress)?.project(Method::Paper, &[], &progress)?
+    };
+    atomic::write(&predpcoutput, |out| Table::Predpc.write(&report, out))?;
+    tell(&project::summary(&report));
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! `admixscope train`.
+
+use std::path::PathBuf;
+
+use clap::ArgGroup;
+
+use super::arguments::Genotypes;
+use super::outputs::Destination;
+use super::{info, progress, tell};
+use crate::analysis::train::{Recovery, Trained, Training, train, train_from_frequencies};
+use crate::format::weights::WeightsFormat;
+use crate::genome::GenotypeTable;
+use crate::limits;
+use crate::model::{FrequencyTable, Mixture, ParentChoice};
+use crate::words::{counted, first_few, printable};
+
+const EXAMPLES: &str = "\
+Examples:
+  admixscope train reference.vcf.gz --labels populations.tsv -o mine.weights
+  admixscope train reference.geno --parents YRI,EUR=CEU+TSI,CHB -o mine.weights -o mine.snpwt
+  admixscope train reference.bed --labels populations.tsv --aims 100 -o markers.weights
+  admixscope train --frequencies table.tsv -o mine.weights";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("reference").args(["genotypes", "frequencies"]).required(true))]
+pub struct Arguments {
+    #[command(flatten)]
+    genotypes: Genotypes,
+
+    /// A table of allele frequencies by population, in place of genotypes
+    #[arg(long, value_name = "TABLE", conflicts_with_all = ["labels", "keep", "chr", "regions"])]
+    frequencies: Option<PathBuf>,
+
+    /// A file to write: .weights, or .snpwt for SNPweights. May be repeated
+    #[arg(short, long, value_name = "FILE", required = true, value_parser = |path: &str| Destination::parse(path, WeightsFormat::of))]
+    output: Vec<Destination<WeightsFormat>>,
+
+    /// PCs to keep [default: 10, or as many as the parents need]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..=limits::PCS as i64))]
+    pcs: Option<u16>,
+
+    /// Keep only this many of the most informative markers
+    #[arg(long, value_name = "N")]
+    aims: Option<usize>,
+
+    /// The default parents to store; NAME=A+B makes a union [default: every label, merged where they cannot be told apart]
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    parents: Vec<ParentChoice>,
+
+    /// Declare a population a mixture, and solve for its one unknown source: 'PEL=0.775*AMR+0.2*EUR+0.025*AFR'
+    #[arg(long, value_name = "MIXTURE")]
+    mixture: Vec<Mixture>,
+
+    /// Drop SNPs whose minor allele is rarer
+    #[arg(long, value_name = "FREQUENCY", default_value_t = Training::default().least_frequency, value_parser = fraction)]
+    maf: f64,
+
+    /// Drop SNPs called in a smaller share of the samples
+    #[arg(long, value_name = "SHARE", default_value_t = Training::default().least_call_rate, value_parser = fraction)]
+    call_rate: f64,
+
+    /// Leave the reference samples' positions out of the file
+    #[arg(long)]
+    no_individuals: bool,
+
+    /// A few words that name the panel [default: the output's name]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let input = arguments.genotypes.input();
+    Destination::check_all(
+        &arguments.output,
+        &input.paths().into_iter().chain(arguments.frequencies.clone()).collect::<Vec<_>>(),
+    )?;
+    // Names without folders, as a panel is made to be passed on.
+    let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let training = Training {
+        pcs: arguments.pcs.map(usize::from),
+        aims: arguments.aims,
+        parents: arguments.parents.clone(),
+        mixtures: arguments.mixture.clone(),
+        least_frequency: arguments.maf,
+        least_call_rate: arguments.call_rate,
+        autosomes_only: arguments.genotypes.chr.is_empty(),
+        keep_individuals: !arguments.no_individuals,
+        test_left_out: true,
+        title: arguments.title.clone().unwrap_or_else(|| name(&arguments.output[0].path)),
+        source: first_few(arguments.genotypes.genotypes.iter().chain(&arguments.frequencies).map(name), 3),
+    };
+    let trained = match &arguments.frequencies {
+        Some(path) => train_from_frequencies(&FrequencyTable::load(path)?, &training)?,
+        None => {
+            let progress = progress::bar();
+            train(GenotypeTable::read(&input, &progress)?, &training, &progress)?
+        }
+    };
+    Destination::write_all(&arguments.output, |format, out| format.write(&trained.panel, out))?;
+    tell(&summary(&trained));
+    Ok(())
+}
+
+fn summary(Trained { panel, dropped, notes, recovery }: &Trained) -> String {
+    let people = panel.populations.iter().map(|population| population.size as usize).sum();
+    let mut parts = vec![
+        format!(
+            "Trained {} on {} in {}. SNPs dropped: {dropped}.",
+            counted(panel.snps(), "SNP"),
+            counted(people, "sample"),
+            counted(panel.populations.len(), "population")
+        ),
+        info::axes_table(panel),
+    ];
+    if recovery.iter().any(|recovery| recovery.tested > 0) {
+        let mut rows = vec![["left out", "nearest own", "else mostly", "main parent"].map(String::from)];
+        rows.extend(recovery.iter().map(recovery_row));
+        parts.push(info::aligned(&rows));
+    }
+    parts.push([info::parents_line(panel)].iter().chain(notes).map(String::as_str).collect::<Vec<_>>().join("\n"));
+    parts.join("\n\n")
+}
+
+fn recovery_row(Recovery { population, tested, nearest_own, mistaken_for, main_parent }: &Recovery) -> [String; 4] {
+    [
+        printable(population).into_owned(),
+        if *tested == 0 { "too few".into() } else { format!("{nearest_own} of {tested}") },
+        mistaken_for.clone().unwrap_or_default(),
+        main_parent.as_ref().map_or(String::new(), |(parent, share)| format!("{:>3.0}% {parent}", 100.0 * share)),
+    ]
+}

@@ -1,0 +1,76 @@
+//! Weights files: the native format, and that of SNPweights.
+
+pub mod native;
+mod snpwt;
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::atomic;
+use super::input::text;
+use crate::error::{Error, InFile, Result};
+use crate::model::Panel;
+
+/// A format in which a panel can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WeightsFormat {
+    Native,
+    Snpwt,
+}
+
+impl WeightsFormat {
+    /// The format that a name asks for. SNPweights' own files are named like `snpwt.CO`.
+    pub fn of(path: &Path) -> Result<Self> {
+        let is = |part: Option<&std::ffi::OsStr>, word: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(word));
+        if is(path.extension(), "weights") {
+            Ok(Self::Native)
+        } else if is(path.extension(), "snpwt") || is(path.file_stem(), "snpwt") {
+            Ok(Self::Snpwt)
+        } else {
+            Err(Error::file(path, "a panel's name must end in .weights or .snpwt"))
+        }
+    }
+
+    pub fn write(self, panel: &Panel, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Native => native::write(panel, out),
+            Self::Snpwt => snpwt::write(panel, out),
+        }
+    }
+}
+
+/// Whether a file starts as weights in either format do. Nothing is read from a pipe.
+pub fn is_weights(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read =
+        path.is_file() && fs::File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start)).is_ok();
+    let named_so = || {
+        path.file_name()
+            .is_some_and(|name| name.to_string_lossy().split('.').any(|part| matches!(part, "weights" | "snpwt")))
+    };
+    read && (start.starts_with(native::MAGIC)
+        || snpwt::starts(&start)
+        || (named_so() && super::input::locate(path).is_err()))
+}
+
+impl Panel {
+    /// Reads a native `.weights` file or an snpwt file of SNPweights, whichever it is.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        fs::metadata(path).in_file(path)?;
+        let bytes = text::read(path)?;
+        let claims_native = path.extension().is_some_and(|extension| extension == "weights") && !snpwt::starts(&bytes);
+        if bytes.starts_with(native::MAGIC) || claims_native {
+            native::read(&bytes, path)
+        } else {
+            snpwt::read(&bytes, path)
+        }
+    }
+
+    /// Writes a `.weights` or an `.snpwt` file, as the name says. It appears whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let format = WeightsFormat::of(path.as_ref())?;
+        atomic::write(path.as_ref(), |out| format.write(self, out))
+    }
+}

@@ -1,0 +1,240 @@
+//! The snpwt format of SNPweights 2.1: five lines on K PCs and K + 1 populations, and then a line for each SNP.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use nalgebra::DMatrix;
+use ndarray::Array2;
+
+use crate::error::{Error, Result};
+use crate::format::input::text::{self, Lines};
+use crate::genome::{Allele, Alleles, Build, Locus, Names, Sites};
+use crate::limits;
+use crate::model::{Axis, Panel, ParentChoice, Parents, Population, Provenance};
+use crate::numeric::Simplex;
+use crate::words::{counted, one_word, thousands};
+
+/// Whether a text begins with K numbers, K + 1 names and K + 1 numbers.
+pub fn starts(text: &[u8]) -> bool {
+    let mut lines = text::lines(text).map(|(_, line)| text::fields(line));
+    let (Some(factors), Some(names), Some(sizes)) = (lines.next(), lines.next(), lines.next()) else { return false };
+    let count = names.count();
+    let numbers = |mut fields: text::Fields, count| {
+        fields.clone().count() == count && fields.all(|field| text::number(field).is_some())
+    };
+    count >= 2 && numbers(factors, count - 1) && numbers(sizes, count)
+}
+
+pub fn read(text: &[u8], path: &Path) -> Result<Panel> {
+    let mut lines = text::lines(text);
+    let Heading { shrinkage, mut populations } = Heading::read(&mut lines, path)?;
+    let pcs = shrinkage.len();
+    let mut stretches = lines.in_parallel(|lines| Snps::read(lines, pcs, path))?;
+    let snps: usize = stretches.iter().map(|stretch| stretch.alleles.len()).sum();
+    if snps > limits::PANEL_SNPS {
+        return Err(Error::file(
+            path,
+            format!("it has over {} SNPs, which is the limit", thousands(limits::PANEL_SNPS)),
+        ));
+    }
+
+    // The file holds `W = U/σ`, and the columns of `U` have length 1.
+    let sigma: Vec<_> =
+        (0..pcs).map(|pc| stretches.iter().map(|stretch| stretch.squares[pc]).sum::<f64>().sqrt().recip()).collect();
+    let (mut names, mut alleles, mut frequencies, mut loadings) =
+        (Names::default(), Vec::new(), Vec::new(), Vec::with_capacity(snps * pcs));
+    for stretch in stretches.drain(..) {
+        names.append(&stretch.names);
+        alleles.extend(stretch.alleles);
+        frequencies.extend(stretch.frequencies);
+        for weights in stretch.weights.chunks_exact(pcs) {
+            loadings.extend(weights.iter().zip(&sigma).map(|(weight, sigma)| weight * *sigma as f32));
+        }
+    }
+    for population in &mut populations {
+        population.centroid.iter_mut().zip(&sigma).for_each(|(score, sigma)| *score *= sigma);
+    }
+    let title = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let panel = Panel {
+        provenance: Provenance { title, source: "an snpwt file".into(), program: String::new() },
+        sites: Sites { builds: build_in_names(&names).into_iter().collect(), names, alleles },
+        frequencies,
+        loadings: Array2::from_shape_vec((snps, pcs), loadings).expect("a row for each SNP"),
+        axes: sigma
+            .into_iter()
+            .zip(shrinkage)
+            .map(|(sigma, shrinkage)| Axis { sigma, shrinkage, variance_share: None, counts: true })
+            .collect(),
+        default_parents: populations.iter().map(|population| ParentChoice::named(&population.name)).collect(),
+        populations,
+        mixtures: Vec::new(),
+        members: Vec::new(),
+    };
+    panel.fault().map_or(Ok(panel), |fault| Err(Error::file(path, fault)))
+}
+
+/// The format has no positions, but names such as `1:12345:A:G` give them.
+fn build_in_names(names: &Names) -> Option<Build> {
+    Locus::in_name(names.iter().next()?)?;
+    Some(Build {
+        name: String::new(),
+        loci: names.iter().map(|name| Locus::in_name(name).unwrap_or_default()).collect(),
+        reference: None,
+    })
+}
+
+/// The first five lines. Centroids are still on the reported scale.
+struct Heading {
+    shrinkage: Vec<f64>,
+    populations: Vec<Population>,
+}
+
+impl Heading {
+    fn read(lines: &mut Lines, path: &Path) -> Result<Self> {
+        let mut next = |what: &str, count: Option<usize>| {
+            let (line, content) = lines.next().ok_or_else(|| {
+                Error::file(path, format!("it ends before {what}, so it is not a whole weights file"))
+            })?;
+            let fields: Vec<_> = text::fields(content).take((limits::PCS + 1).pow(2) + 1).collect();
+            match count {
+                Some(count) if count != fields.len() => Err(Error::line(
+                    path,
+                    line,
+                    format!("expected {what}: {}, not {}", counted(count, "field"), fields.len()),
+                )),
+                _ => Ok((line, fields)),
+            }
+        };
+        let numbers = |what: &str, (line, fields): (u64, Vec<&[u8]>)| {
+            let number = |field: &[u8]| {
+                text::number(field)
+                    .ok_or_else(|| Error::line(path, line, format!("expected {what}, not {}", text::quoted(field))))
+            };
+            fields.into_iter().map(number).collect::<Result<Vec<_>>>()
+        };
+
+        let shrinkage =
+            numbers("the shrinkage factors that begin an snpwt weights file", next("its first line", None)?)?;
+        let count = shrinkage.len() + 1;
+        if !(2..=limits::PCS + 1).contains(&count) {
+            return Err(Error::line(path, 1, format!("weights must have from 1 to {} PCs", limits::PCS)));
+        }
+        let (_, names) = next("one more population than there are PCs", Some(count))?;
+        let sizes = numbers("a sample count", next("each population's sample count", Some(count))?)?;
+        next("each population's name and mean scores", Some(count * count))?;
+        let conversion = next("each population's slopes and intercept", Some(count * count))?;
+        let line = conversion.0;
+        // The corners come from this line and not the one before, as some files place a corner beyond its population.
+        let corners = DMatrix::from_row_slice(count, count, &numbers("a slope or an intercept", conversion)?)
+            .try_inverse()
+            .ok_or_else(|| Error::line(path, line, "these slopes and intercepts do not tell the populations apart"))?;
+        let population = |(index, name): (usize, &&[u8])| Population {
+            name: String::from_utf8_lossy(name).into_owned(),
+            description: String::new(),
+            size: sizes[index] as u32,
+            centroid: corners.column(index).iter().take(count - 1).copied().collect(),
+            spread: Vec::new(),
+        };
+        Ok(Self { shrinkage, populations: names.iter().enumerate().map(population).collect() })
+    }
+}
+
+/// A stretch of SNP lines.
+#[derive(Default)]
+struct Snps {
+    names: Names,
+    alleles: Vec<Alleles>,
+    frequencies: Vec<f32>,
+    weights: Vec<f32>,
+    /// The sum of each PC's squared weights.
+    squares: Vec<f64>,
+}
+
+impl Snps {
+    fn read(lines: Lines, pcs: usize, path: &Path) -> Result<Self> {
+        let mut snps =
+            Self { squares: vec![0.0; pcs], weights: Vec::with_capacity(lines.rest().len() / 10), ..Self::default() };
+        for (line, content) in lines {
+            let misshapen = || {
+                let found = counted(text::fields(content).count(), "field");
+                Error::line(
+                    path,
+                    line,
+                    format!("expected a name, two alleles, a frequency and {}, not {found}", counted(pcs, "weight")),
+                )
+            };
+            let mut fields = text::fields(content);
+            let mut field = || fields.next().ok_or_else(misshapen);
+            let number = |field: &[u8]| {
+                text::number(field)
+                    .ok_or_else(|| Error::line(path, line, format!("{} is not a number", text::quoted(field))))
+            };
+            snps.names.push(field()?);
+            let alleles = Alleles { counted: Allele::parse(field()?), other: Allele::parse(field()?) };
+            let frequency = number(field()?)? as f32;
+            if !(0.0..=1.0).contains(&frequency) {
+                return Err(Error::line(path, line, format!("the frequency {frequency} is not between 0 and 1")));
+            }
+            // A SNP that does not vary in the reference cannot be standardised. It stays in the count, and matches nothing.
+            let varies = (1e-9..1.0).contains(&frequency);
+            snps.alleles.push(if varies { alleles } else { Alleles { counted: Allele::Other, ..alleles } });
+            snps.frequencies.push(if varies { frequency } else { 0.5 });
+            for square in &mut snps.squares {
+                let weight = number(field()?)? * f64::from(u8::from(varies));
+                *square += weight * weight;
+                snps.weights.push(weight as f32);
+            }
+            if fields.next().is_some() {
+                return Err(misshapen());
+            }
+        }
+        Ok(snps)
+    }
+}
+
+/// Writes the panel's P default parents, and the first P − 1 of its PCs that count.
+pub fn write(panel: &Panel, out: &mut dyn Write) -> io::Result<()> {
+    let parents = Parents::new(panel, &[]).map_err(io::Error::other)?;
+    let axes = parents.leading_axes();
+    let scores = |corner: &[f64]| axes.iter().map(|&axis| corner[axis] / panel.axes[axis].sigma).collect::<Vec<_>>();
+    let corners: Vec<_> = parents.list.iter().map(|parent| scores(&parent.corner)).collect();
+    let simplex = Simplex::new(&corners).ok_or_else(|| {
+        io::Error::other("the first PCs, which are all that this format holds, do not tell the parents apart")
+    })?;
+    let intercepts = simplex.signed_coordinates(&vec![0.0; axes.len()]);
+
+    let numbers = |numbers: &[f64]| numbers.iter().map(|number| format!("{number:.12}")).collect::<Vec<_>>().join(" ");
+    let size =
+        |populations: &[usize]| populations.iter().map(|&index| u64::from(panel.populations[index].size)).sum::<u64>();
+    let heading: [Vec<String>; 5] = [
+        axes.iter().map(|&axis| numbers(&[panel.axes[axis].shrinkage])).collect(),
+        parents.list.iter().map(|parent| one_word(&parent.name).into_owned()).collect(),
+        parents.list.iter().map(|parent| size(&parent.populations).to_string()).collect(),
+        parents
+            .list
+            .iter()
+            .zip(&corners)
+            .map(|(parent, corner)| format!("{} {}", one_word(&parent.name), numbers(corner)))
+            .collect(),
+        simplex
+            .gradients()
+            .iter()
+            .zip(intercepts)
+            .map(|(slopes, intercept)| format!("{} {intercept:.12}", numbers(slopes)))
+            .collect(),
+    ];
+    heading.iter().try_for_each(|fields| writeln!(out, "{}", fields.join(" ")))?;
+
+    for (site, (name, Alleles { counted, other })) in panel.sites.names.iter().zip(&panel.sites.alleles).enumerate() {
+        match panel.sites.builds.first().filter(|_| name.is_empty()) {
+            Some(build) => write!(out, "{}:{other}:{counted}", build.loci[site])?,
+            None => out.write_all(name)?,
+        }
+        write!(out, " {counted} {other} {}", panel.frequencies[site])?;
+        for &axis in axes {
+            write!(out, " {:.6e}", f64::from(panel.loadings[[site, axis]]) / panel.axes[axis].sigma)?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! The `admixscope` program.
+
+fn main() -> std::process::ExitCode {
+    admixscope::cli::main()
+}

@@ -1,0 +1,185 @@
+//! Which genotypes to read, and which of their samples and SNPs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::analysis::matching::{self, Group, Subset};
+use crate::error::{Error, Result};
+use crate::format::built_in;
+use crate::format::input::{self, Fileset};
+use crate::genome::{Chromosome, GenotypeTable, Genotypes, Sample, Wanted};
+use crate::progress::Progress;
+use crate::words::{counted, first_few, thousands};
+
+/// Where genotypes come from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Source {
+    /// The built-in demo cohort.
+    Demo,
+    /// Files in any mix of formats, each named by any of its parts or by its prefix. `-` is standard input.
+    ///
+    /// Files with the same samples are parts of one genome, and files with different samples are batches of one cohort.
+    Files(Vec<PathBuf>),
+    /// A genotype file, its variants and its samples, in that order, for a fileset whose names have nothing in common.
+    Fileset([PathBuf; 3]),
+    /// Genotypes in memory.
+    Table(Arc<GenotypeTable>),
+}
+
+/// Genotypes, with the labels and subsets to apply to them.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// The genotypes.
+    pub source: Source,
+    /// A table of samples and their labels, in place of any that the genotype files have.
+    pub labels: Option<PathBuf>,
+    /// That table's column of labels. By default, the first after the names.
+    pub label_column: Option<String>,
+    /// A list of the samples to use.
+    pub keep: Option<PathBuf>,
+    /// The chromosomes to use, or none for all.
+    pub chromosomes: Vec<String>,
+    /// A BED file of the regions to use, on the build of the genotypes.
+    pub regions: Option<PathBuf>,
+}
+
+/// An [`Input`]'s files, opened and grouped.
+pub(super) struct Opened {
+    /// Only those with a wanted sample.
+    pub groups: Vec<Group>,
+    pub subset: Subset,
+    pub notes: Vec<String>,
+}
+
+impl Input {
+    /// All of a source's samples and SNPs.
+    pub fn new(source: Source) -> Self {
+        Self { source, labels: None, label_column: None, keep: None, chromosomes: Vec::new(), regions: None }
+    }
+
+    /// All of one file's, or one fileset's, samples and SNPs.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self::new(Source::Files(vec![path.into()]))
+    }
+
+    /// Every file that would be read, so that no output replaces one.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let genotypes = self.filesets().unwrap_or_default().iter().flat_map(Fileset::paths).collect::<Vec<_>>();
+        genotypes.into_iter().chain([&self.labels, &self.keep, &self.regions].into_iter().flatten().cloned()).collect()
+    }
+
+    /// A few words for a title bar.
+    pub(crate) fn title(&self) -> String {
+        let name = |path: &PathBuf| path.file_name().map_or(String::new(), |name| name.to_string_lossy().into_owned());
+        match &self.source {
+            Source::Demo => "demo".into(),
+            Source::Files(paths) if paths.len() > 1 => format!("{} and {} more", name(&paths[0]), paths.len() - 1),
+            Source::Files(paths) => first_few(paths.iter().map(name), 1),
+            Source::Fileset([genotypes, ..]) => name(genotypes),
+            Source::Table(_) => "cohort".into(),
+        }
+    }
+
+    /// Each once, even where a pattern such as `cohort.*` names all of its files.
+    fn filesets(&self) -> Result<Vec<Fileset>> {
+        let mut filesets = Vec::new();
+        match &self.source {
+            Source::Demo | Source::Table(_) => {}
+            Source::Fileset([genotypes, variants, samples]) => {
+                filesets.push(Fileset::of_three(genotypes.clone(), variants.clone(), samples.clone()))
+            }
+            Source::Files(paths) => {
+                for path in paths {
+                    let fileset = input::locate(path)?;
+                    if !filesets.contains(&fileset) {
+                        filesets.push(fileset);
+                    }
+                }
+            }
+        }
+        Ok(filesets)
+    }
+
+    pub(super) fn open(&self, wanted: Wanted, progress: &Progress) -> Result<Opened> {
+        // Mistakes in the small files should show before a large one is read.
+        for path in [&self.labels, &self.keep].into_iter().flatten() {
+            crate::error::InFile::in_file(std::fs::metadata(path), path)?;
+        }
+        let subset = Subset {
+            chromosomes: self.chromosomes.iter().map(|name| Chromosome::parse(name.as_bytes())).collect(),
+            regions: self.regions.as_deref().map(input::regions).transpose()?,
+        };
+        let files: Vec<Genotypes> = match &self.source {
+            Source::Demo => {
+                vec![Genotypes { path: "the demo cohort".into(), ..Arc::new(built_in::demo()).open(wanted) }]
+            }
+            Source::Table(table) => vec![Arc::clone(table).open(wanted)],
+            _ => self.filesets()?.iter().map(|fileset| fileset.open(wanted, progress)).collect::<Result<_>>()?,
+        };
+        if files.is_empty() {
+            return Err(Error::request("no genotype file was given"));
+        }
+        let mut groups = matching::group(files)?;
+        let notes = self.choose_and_label(&mut groups)?;
+        groups.retain(|group| !group.kept.is_empty());
+        Ok(Opened { groups, subset, notes })
+    }
+
+    /// Applies the list of samples to keep, and then the labels, across all groups. Returns notes for the user.
+    fn choose_and_label(&self, groups: &mut [Group]) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        if let Some(path) = &self.keep {
+            let everyone: Vec<Sample> = groups.iter().flat_map(|group| group.samples.iter().cloned()).collect();
+            let kept = input::keep(path, &everyone)?;
+            let (mut indices, mut first) = (kept.indices.iter().peekable(), 0);
+            for group in groups.iter_mut() {
+                let end = first + group.samples.len();
+                group.kept =
+                    std::iter::from_fn(|| indices.next_if(|index| **index < end)).map(|index| index - first).collect();
+                first = end;
+            }
+            if kept.unknown > 0 {
+                notes.push(format!(
+                    "{} lists {} that the genotypes lack.",
+                    path.display(),
+                    counted(kept.unknown, "sample")
+                ));
+            }
+        }
+        if let Some(path) = &self.labels {
+            let mut wanted: Vec<_> =
+                kept_samples(groups).map(|sample| Sample { label: None, ..std::mem::take(sample) }).collect();
+            let unlabelled = input::apply_labels(path, self.label_column.as_deref(), &mut wanted)?;
+            if unlabelled > 0 {
+                notes.push(format!(
+                    "{} of {} got no label from {}.",
+                    thousands(unlabelled),
+                    counted(wanted.len(), "sample"),
+                    path.display()
+                ));
+            }
+            kept_samples(groups).zip(wanted).for_each(|(place, sample)| *place = sample);
+        }
+        Ok(notes)
+    }
+}
+
+fn kept_samples(groups: &mut [Group]) -> impl Iterator<Item = &mut Sample> {
+    groups.iter_mut().flat_map(|Group { samples, kept, .. }| {
+        let mut kept = kept.iter().peekable();
+        samples
+            .iter_mut()
+            .enumerate()
+            .filter(move |(index, _)| kept.next_if_eq(&index).is_some())
+            .map(|(_, sample)| sample)
+    })
+}
+
+impl GenotypeTable {
+    /// Reads every SNP of an input into memory, in the order of the genome. A dosage becomes its nearest call.
+    pub fn read(input: &Input, progress: &Progress) -> Result<Self> {
+        let Opened { groups, subset, .. } = input.open(Wanted::Snps, progress)?;
+        matching::tabulate(groups, &subset, progress)
+    }
+}

@@ -1,0 +1,9 @@
+//! Files in, results out: the steps that the commands, the explorer and the library share.
+
+mod cohort;
+mod input;
+mod output;
+
+pub use cohort::Cohort;
+pub use input::{Input, Source};
+pub use output::Output;

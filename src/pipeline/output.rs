@@ -1,0 +1,58 @@
+//! From a report to files.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::format::atomic;
+use crate::format::report::Table;
+use crate::model::Report;
+use crate::plot::figure::{self, Figure, ImageFormat};
+
+/// A form in which a report leaves the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Table(Table),
+    Figure(Figure, ImageFormat),
+}
+
+impl Output {
+    /// The form that a file's name asks for. A figure is the map, unless its name ends as in `cohort.bars.svg`.
+    pub fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let of_bars = path.file_stem().is_some_and(|stem| stem.to_string_lossy().to_lowercase().ends_with("bars"));
+        let figure = if of_bars { Figure::Bars } else { Figure::Map };
+        Ok(match extension.as_str() {
+            "" | "tsv" | "txt" => Self::Table(Table::Tsv),
+            "csv" => Self::Table(Table::Csv),
+            "json" => Self::Table(Table::Json),
+            "eigenvec" => Self::Table(Table::Eigenvec),
+            "q" => Self::Table(Table::Q),
+            "predpc" => Self::Table(Table::Predpc),
+            "svg" => Self::Figure(figure, ImageFormat::Svg),
+            "png" => Self::Figure(figure, ImageFormat::Png),
+            _ => {
+                return Err(Error::file(
+                    path,
+                    "the name must end in .tsv, .csv, .json, .eigenvec, .Q, .predpc, .svg or .png",
+                ));
+            }
+        })
+    }
+
+    pub fn write(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Table(table) => table.write(report, out),
+            Self::Figure(kind, image) => figure::write(report, kind, image, out),
+        }
+    }
+}
+
+impl Report {
+    /// Writes a table or a figure, as the extension says: `.tsv`, `.csv`, `.json`, `.eigenvec`, `.Q`, `.predpc`, `.svg`
+    /// or `.png`. The file appears whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let output = Output::of(path.as_ref())?;
+        atomic::write(path.as_ref(), |out| output.write(self, out))
+    }
+}
