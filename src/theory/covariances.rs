@@ -96,6 +96,13 @@ impl Covariances {
     pub fn covariance(&self, a: usize, b: usize) -> f64 {
         self.pairs[(a, b)]
     }
+
+    /// Hudson's Fst between two populations.
+    pub fn fst(&self, a: usize, b: usize) -> f64 {
+        let squared_difference = (self.pairs[(a, a)] + self.pairs[(b, b)] - 2.0 * self.pairs[(a, b)]) / 4.0;
+        let heterozygosity = |population| self.variances[population] - self.pairs[(population, population)];
+        squared_difference / (squared_difference + (heterozygosity(a) + heterozygosity(b)) / 2.0)
+    }
 }
 
 fn members_by_label(table: &GenotypeTable) -> (Vec<String>, Vec<Vec<usize>>) {

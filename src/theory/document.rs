@@ -7,7 +7,8 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::DeTable;
 
-use crate::error::{Error, InFile, Place, Result};
+use crate::error::{Error, Place, Result};
+use crate::format::input::text;
 
 /// The text of a scenario or a lesson.
 #[derive(Clone, Debug)]
@@ -18,12 +19,16 @@ pub struct Document {
 
 impl Document {
     pub fn load(path: &Path) -> Result<Self> {
-        Ok(Self::new(path, std::fs::read_to_string(path).in_file(path)?))
+        Ok(Self::new(path, String::from_utf8_lossy(&text::read(path)?)))
     }
 
     /// `path` only names the text in messages.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         Self { path: path.into(), text: text.into() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The values, each of which remembers where in the text it stands.

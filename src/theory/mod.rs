@@ -28,6 +28,7 @@ mod scenario;
 mod simulation;
 
 pub use covariances::{Covariances, Sampled};
+pub(crate) use document::Document;
 pub use eigenequation::Component;
 pub use measures::{Agreement, Placement};
 pub use scenario::Scenario;

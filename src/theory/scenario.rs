@@ -113,6 +113,11 @@ impl Scenario {
         self.snps
     }
 
+    /// The source that a group is sampled from, unless it is admixed.
+    pub(crate) fn source_of(&self, group: usize) -> Option<usize> {
+        self.sources.iter().position(|source| source.name == self.groups[group].name)
+    }
+
     pub(crate) fn decode(document: &Document, table: DeTable) -> Result<Self> {
         let file: ScenarioFile = document.decode(table)?;
         let check = Checker(document);

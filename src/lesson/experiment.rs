@@ -1,0 +1,148 @@
+//! One run of a lesson: simulate, train, project, and compare.
+
+use std::sync::Arc;
+
+use super::pca::{direct_pca, steady_signs};
+use super::plan::{MapKind, Plan};
+use super::prediction;
+use super::readout::Row;
+use crate::analysis::train::{Training, train};
+use crate::error::{Error, Result};
+use crate::genome::GenotypeTable;
+use crate::model::{Method, Panel, ParentChoice, Report};
+use crate::pipeline::{Cohort, Input, Source};
+use crate::progress::Progress;
+use crate::theory::Simulation;
+
+/// What a run has to show.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// The map's samples. It has no parents if it is a plain PCA.
+    pub report: Report,
+    /// Where theory puts populations on the map.
+    pub predicted: Vec<Vec<f64>>,
+    /// A typical sample of the focus, whose geometry is to be drawn.
+    pub explained: Option<usize>,
+    pub rows: Vec<Row>,
+    /// Why the map is not the one that the lesson asks for.
+    pub note: Option<&'static str>,
+}
+
+/// A simulation, and what the program makes of it.
+pub struct Experiment<'a> {
+    pub plan: &'a Plan,
+    pub simulation: Simulation,
+    /// The samples outside the reference.
+    pub targets: Vec<usize>,
+    /// The targets on the reference's axes, unless there are none, or the parents cannot be told apart.
+    pub projected: Option<Report>,
+    pub progress: &'a Progress,
+}
+
+impl Plan {
+    pub fn run(&self, progress: &Progress) -> Result<Outcome> {
+        let (simulation, targets) = (self.scenario.simulate(), self.members(&self.targets()));
+        let mut experiment = Experiment { plan: self, simulation, targets, projected: None, progress };
+        let can_project = self.parents.len() >= 2 && !experiment.targets.is_empty();
+        if can_project {
+            // Sliders may well go where training or projection refuses, and the joint PCA then shows why.
+            experiment.projected = experiment.panel().and_then(|panel| experiment.project(panel)).ok();
+            progress.check()?;
+        }
+        let (report, map) = experiment.map()?;
+        let is_on_reference = matches!(map, MapKind::Projected | MapKind::Uncorrected);
+        let predicted = match map {
+            MapKind::Joint => prediction::in_joint_pca(self, &report),
+            MapKind::Direct => Vec::new(),
+            MapKind::Projected | MapKind::Uncorrected => prediction::on_reference_axes(self, &report.panel, map),
+        };
+        let joint = (map == MapKind::Joint).then_some(&report);
+        let rows = self.readouts.iter().map(|readout| readout.rows(&experiment, joint)).collect::<Result<Vec<_>>>()?;
+        Ok(Outcome {
+            explained: experiment.typical(&report).filter(|_| self.explain && is_on_reference),
+            note: (can_project && experiment.projected.is_none()).then_some("The parents cannot be told apart here."),
+            rows: rows.concat(),
+            predicted,
+            report,
+        })
+    }
+}
+
+impl Experiment<'_> {
+    fn panel(&self) -> Result<Panel> {
+        let plan = self.plan;
+        let training = Training {
+            pcs: Some(plan.pcs(plan.reference.len())),
+            aims: plan.markers.filter(|_| plan.informative),
+            parents: plan.parents.iter().map(|&parent| ParentChoice::named(plan.name(parent))).collect(),
+            // Small references and many gaps are things to try out.
+            least_call_rate: 0.0,
+            ..Training::default()
+        };
+        let reference = self.simulation.genotypes.select_samples(&plan.members(&plan.reference));
+        let mut panel = train(reference, &training, self.progress)?.panel;
+        steady_signs(&mut panel);
+        Ok(panel)
+    }
+
+    fn project(&self, panel: Panel) -> Result<Report> {
+        let mut typed = self.target_genotypes();
+        if let Some(count) = self.plan.markers.filter(|_| !self.plan.informative) {
+            // Simulated SNPs come in no order, so evenly spaced ones are random ones.
+            typed = typed.select_snps(&(0..count).map(|marker| marker * typed.snps() / count).collect::<Vec<_>>());
+        }
+        let cohort = Cohort::open(&Input::new(Source::Table(Arc::new(typed))), Arc::new(panel), self.progress)?;
+        cohort.project(Method::LeastSquares, &[], self.progress)
+    }
+
+    pub fn target_genotypes(&self) -> GenotypeTable {
+        self.simulation.genotypes.select_samples(&self.targets)
+    }
+
+    /// The map that the plan asks for, or else the joint PCA.
+    fn map(&self) -> Result<(Report, MapKind)> {
+        let plan = self.plan;
+        let report = match (plan.map, &self.projected) {
+            (MapKind::Projected, Some(report)) => report.clone(),
+            (MapKind::Uncorrected, Some(report)) => {
+                let mut panel = Panel::clone(&report.panel);
+                panel.axes.iter_mut().for_each(|axis| axis.shrinkage = 1.0);
+                self.project(panel)?
+            }
+            (MapKind::Direct, _) if self.targets.len() > 2 => {
+                direct_pca(&self.target_genotypes(), plan.pcs(2), self.progress)?
+            }
+            _ => return Ok((self.joint_pca()?, MapKind::Joint)),
+        };
+        Ok((report, plan.map))
+    }
+
+    /// A PCA of everyone, on all SNPs.
+    pub fn joint_pca(&self) -> Result<Report> {
+        direct_pca(&self.simulation.genotypes, self.plan.pcs(self.plan.reference.len()), self.progress).map_err(
+            |error| match error {
+                Error::Cancelled => error,
+                _ => Error::request(
+                    "There is nothing to map: a PCA needs people who differ at SNPs that are mostly called.",
+                ),
+            },
+        )
+    }
+
+    /// Each member of the focus, by its index among the targets and in the simulation.
+    pub fn focus(&self) -> Vec<(usize, usize)> {
+        let members = self.plan.members(self.plan.focus.as_slice());
+        members.into_iter().filter_map(|sample| Some((self.targets.binary_search(&sample).ok()?, sample))).collect()
+    }
+
+    /// The member of the focus whose estimated shares are nearest to the others'.
+    fn typical(&self, report: &Report) -> Option<usize> {
+        self.projected.as_ref().filter(|_| report.parents().len() > 0)?;
+        let known: Vec<_> =
+            self.focus().iter().filter_map(|&(target, _)| Some((target, report.proportions(target)?))).collect();
+        let mean = |parent: usize| known.iter().map(|(_, shares)| shares[parent]).sum::<f32>() / known.len() as f32;
+        let means: Vec<f32> = (0..report.parents().len()).map(mean).collect();
+        let gap = |shares: &[f32]| shares.iter().zip(&means).map(|(share, mean)| (share - mean).abs()).sum::<f32>();
+        known.iter().min_by(|a, b| gap(a.1).total_cmp(&gap(b.1))).map(|(target, _)| *target)
+    }
+}

@@ -1,0 +1,40 @@
+//! A lesson's outcome on the explorer's map.
+
+use crate::lesson::{Axes, Outcome};
+use crate::plot::{Camera, ColourBy, Ink, Map, Mark, Scene, Shape, Weight};
+
+/// An outcome, ready to draw.
+pub struct Picture {
+    pub outcome: Outcome,
+    pub map: Map,
+    pub scene: Scene,
+}
+
+impl Picture {
+    pub fn new(outcome: Outcome, axes: Axes) -> Self {
+        let (report, mut map) = (&outcome.report, Map::new(outcome.report.clone()));
+        let parents = report.parents().len();
+        map.set_colour_by(ColourBy::Label);
+        // A plain PCA's populations are its samples, and are named as such.
+        map.set_shows_reference(parents > 0);
+        map.set_camera(match axes {
+            Axes::FaceOn(_) if parents > 0 => Camera::FaceOn((0..parents.min(3)).collect()),
+            Axes::Pcs(pcs) if pcs.iter().all(|pc| *pc <= report.panel.axes().len()) => {
+                Camera::Axes(pcs.map(|pc| pc - 1))
+            }
+            _ => Camera::default(),
+        });
+        let mut scene = Scene::new(&map, outcome.explained);
+        // The explained person stands for the population, so needs no name.
+        scene.marks.iter_mut().filter(|mark| mark.shape == Shape::Target).for_each(|mark| mark.name.clear());
+        if parents == 4 && outcome.explained.is_none() {
+            // The explorer outlines no more than a triangle.
+            for (index, &from) in map.corners().iter().enumerate() {
+                map.corners()[..index].iter().for_each(|&to| scene.line(from, to, Ink::Faint, Weight::Guide));
+            }
+        }
+        let predicted = outcome.predicted.iter().map(|position| map.lens().place(position));
+        scene.marks.extend(predicted.map(|at| Mark::new(at, Shape::Plus, Ink::Plain, "")));
+        Self { outcome, map, scene }
+    }
+}
