@@ -81,6 +81,18 @@ impl Catalog {
             entry
         }));
     }
+
+    /// Numbers the wanted records from 0, and returns the number that each had before.
+    pub fn renumber(&mut self) -> Vec<u32> {
+        let mut records = Vec::new();
+        for entry in self.entries.iter_mut().filter(|entry| entry.kind == EntryKind::Called) {
+            if records.last() != Some(&entry.row.record) {
+                records.push(entry.row.record);
+            }
+            entry.row.record = records.len() as u32 - 1;
+        }
+        records
+    }
 }
 
 /// Builds the [`Catalog`] of a file, or of a stretch of one.
@@ -109,6 +121,11 @@ impl<'a> Lister<'a> {
             Wanted::Nothing => return Ok(()),
         };
         if sites.iter().all(Option::is_none) { Ok(()) } else { self.list(record, locus, sites, row) }
+    }
+
+    /// Counts a record that says nothing of its variant, such as a consumer download's no-call.
+    pub fn pass_over(&mut self, record: &Record) {
+        self.count(record);
     }
 
     /// Lists a gVCF's reference block, which reaches to `end`. `row` is called once if any site lies within it.

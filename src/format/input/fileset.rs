@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::eigenstrat::{self, Layout};
 use super::signature::Signature;
 use super::stream::Stream;
-use super::{bed, text};
+use super::{bed, pgen, single, text};
 use crate::error::{Error, InFile, Result};
 use crate::genome::{Genotypes, Wanted};
 use crate::progress::Progress;
@@ -166,20 +166,13 @@ impl Fileset {
     /// Lists the wanted variants, and makes their genotypes ready to read.
     pub fn open(&self, wanted: Wanted, progress: &Progress) -> Result<Genotypes> {
         match self {
-            Self::Single(path) => open_single(Stream::open(path, progress)?, wanted),
+            Self::Single(path) => single::open(path, wanted, progress),
             Self::Trio(files) => match signature(&files.genotypes)? {
                 Signature::Bed => bed::open(files, wanted, progress),
+                Signature::Pgen => pgen::open(files, wanted, progress),
                 Signature::Eigenstrat(layout) => eigenstrat::open(files, layout, wanted, progress),
                 _ => Err(Error::file(&files.genotypes, "holds neither PLINK nor EIGENSOFT genotypes")),
             },
         }
     }
-}
-
-fn open_single(stream: Stream, _wanted: Wanted) -> Result<Genotypes> {
-    let advice = match Signature::of(stream.head()) {
-        Signature::Foreign(advice) => advice,
-        _ => "this format needs its companion files, so it cannot come through a pipe",
-    };
-    Err(Error::file(stream.path, advice))
 }

@@ -5,19 +5,23 @@
 
 mod bed;
 mod bgzf;
+mod consumer;
 mod eigenstrat;
 mod fileset;
 mod labels;
+mod pgen;
 mod positioned;
 mod regions;
 mod sample_list;
 mod samples;
 mod signature;
+mod single;
 mod spool;
 mod stream;
 mod stretches;
 pub mod text;
 mod variants;
+mod vcf;
 
 pub use fileset::{Fileset, locate};
 pub use labels::{Kept, apply_labels, keep};

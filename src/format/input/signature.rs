@@ -1,7 +1,7 @@
 //! Recognises a genotype file by its first bytes.
 
 use super::eigenstrat::Layout;
-use super::text;
+use super::{consumer, text};
 
 /// What a file's unpacked content looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,10 +11,11 @@ pub enum Signature {
     Eigenstrat(Layout),
     Vcf,
     Bcf,
+    Consumer,
     Zip,
     /// Something that cannot be read, with what to say of it.
     Foreign(&'static str),
-    /// Text that has no mark of its own, such as a consumer download or a companion file.
+    /// Anything else, such as a companion file.
     Unknown,
 }
 
@@ -55,6 +56,7 @@ impl Signature {
             [[b'>', ..], ..] => Self::Foreign("holds sequences (FASTA), not genotypes"),
             [[b'<', ..], ..] => Self::Foreign("is a web page, not genotypes; its download may have failed"),
             [b"[Header]", ..] => Self::Foreign("is an Illumina report; export it from GenomeStudio as PLINK files"),
+            _ if consumer::is_download(head) => Self::Consumer,
             _ => Self::Unknown,
         }
     }

@@ -49,7 +49,7 @@ impl<'a> Stream<'a> {
         stream.extend()?;
         // BGZF blocks do not pass through the decoder that drops a byte-order mark.
         if stream.head().starts_with("\u{feff}".as_bytes()) {
-            stream.consume(3);
+            stream.consumed = 3;
         }
         Ok(stream)
     }
@@ -57,10 +57,6 @@ impl<'a> Stream<'a> {
     /// The bytes that come next. At first these are the whole file or a good many lines of it.
     pub fn head(&self) -> &[u8] {
         &self.buffer[self.consumed..]
-    }
-
-    pub fn consume(&mut self, bytes: usize) {
-        self.consumed += bytes;
     }
 
     /// Makes [`head`](Self::head) longer, unless the file has ended.
@@ -90,7 +86,7 @@ impl<'a> Stream<'a> {
 
     pub fn skip_line(&mut self) -> Result<()> {
         let length = self.line_length()?;
-        self.consume(length);
+        self.consumed += length;
         self.lines += 1;
         Ok(())
     }
@@ -107,6 +103,18 @@ impl<'a> Stream<'a> {
                 return Ok(searched);
             }
         }
+    }
+
+    /// The next `length` bytes.
+    pub fn take(&mut self, length: usize) -> Result<Vec<u8>> {
+        check_record_size(self.path, length)?;
+        while self.head().len() < length {
+            if !self.extend()? {
+                return Err(Error::file(self.path, CUT_SHORT));
+            }
+        }
+        self.consumed += length;
+        Ok(self.buffer[self.consumed - length..self.consumed].to_vec())
     }
 
     /// All that is left of the file.

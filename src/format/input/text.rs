@@ -68,14 +68,14 @@ impl<'a> Iterator for Lines<'a> {
 }
 
 /// The fields of a line that has any number of spaces or tabs between them.
-#[inline]
+#[inline(always)]
 pub fn fields(line: &[u8]) -> Fields<'_> {
-    Fields { line, window: 0, edges: edges(line, 0) }
+    Fields::new(line)
 }
 
-/// See [`fields`].
+/// See [`fields`]. With `CSV`, commas, semicolons and quotes count as spaces.
 #[derive(Clone)]
-pub struct Fields<'a> {
+pub struct Fields<'a, const CSV: bool = false> {
     line: &'a [u8],
     /// Where the 64 bytes that `edges` describes begin.
     window: usize,
@@ -83,15 +83,24 @@ pub struct Fields<'a> {
     edges: u64,
 }
 
-impl Fields<'_> {
+impl<'a, const CSV: bool> Fields<'a, CSV> {
+    #[inline(always)]
+    pub fn new(line: &'a [u8]) -> Self {
+        let inside = marks(line, Self::is_inside);
+        Self { line, window: 0, edges: inside ^ inside << 1 }
+    }
+
+    #[inline(always)]
+    fn is_inside(byte: u8) -> bool {
+        (byte > b' ') & !(CSV & ((byte == b'"') | (byte == b',') | (byte == b';')))
+    }
+
     #[inline(always)]
     fn next_edge(&mut self) -> Option<usize> {
         while self.edges == 0 {
             self.window += 64;
-            if self.window > self.line.len() {
-                return None;
-            }
-            self.edges = edges(self.line, self.window);
+            let inside = marks(self.line.get(self.window..)?, Self::is_inside);
+            self.edges = inside ^ (inside << 1 | u64::from(Self::is_inside(self.line[self.window - 1])));
         }
         let edge = self.window + self.edges.trailing_zeros() as usize;
         self.edges &= self.edges - 1;
@@ -99,7 +108,7 @@ impl Fields<'_> {
     }
 }
 
-impl<'a> Iterator for Fields<'a> {
+impl<'a, const CSV: bool> Iterator for Fields<'a, CSV> {
     type Item = &'a [u8];
 
     #[inline(always)]
@@ -107,12 +116,6 @@ impl<'a> Iterator for Fields<'a> {
         let (start, end) = (self.next_edge()?, self.next_edge()?);
         Some(&self.line[start..end])
     }
-}
-
-#[inline]
-fn edges(line: &[u8], window: usize) -> u64 {
-    let visible = marks(&line[window..], |byte| byte > b' ');
-    visible ^ (visible << 1 | u64::from(window > 0 && line[window - 1] > b' '))
 }
 
 /// A bit for each of the first 64 bytes that passes `test`. Fields vary in length, so a loop that branched on each byte

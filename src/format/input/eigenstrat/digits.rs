@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::format::input::positioned::{Grid, Positioned};
-use crate::format::input::spool::{Rows, SpoolWriter};
+use crate::format::input::spool::{Rows, SpoolWriter, gather_codes};
 use crate::format::input::stream::Stream;
 use crate::format::input::text::{Lines, quoted};
 use crate::genome::{Block, Catalog, GenotypeSource, Row};
@@ -70,7 +70,7 @@ fn spool(stream: Stream, catalog: &mut Catalog, samples: usize) -> Result<Box<dy
         }
         Ok(calls)
     };
-    let mut wanted = super::renumber(catalog).into_iter().peekable();
+    let mut wanted = catalog.renumber().into_iter().peekable();
     let (mut spool, mut seen) = (SpoolWriter::new(samples), 0);
     stream.parse_lines(parse, |calls| {
         let mut rows = Rows::new(samples);
@@ -121,7 +121,7 @@ fn pack_fours(fours: &[[u8; 4]], calls: &mut [u8]) -> u32 {
         let (odd, two, nine) = (word & LOW, word >> 1 & LOW, word >> 3 & LOW);
         faults |= (word & 0xf4f4_f4f4 ^ 0x3030_3030) | odd & two | nine & !odd;
         let codes = (two | odd & !nine) << 1 | two | nine;
-        *byte = (codes.wrapping_mul(0x0104_1040) >> 24) as u8;
+        *byte = gather_codes(codes);
     }
     faults
 }

@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 use super::fileset::Trio;
 use super::{samples, variants};
 use crate::error::{Error, Result};
-use crate::genome::{Block, Catalog, EntryKind, GenotypeSource, Genotypes, Row, Sample, Wanted};
+use crate::genome::{Block, GenotypeSource, Genotypes, Row, Sample, Wanted};
 use crate::progress::Progress;
 
 /// How a genotype file is laid out.
@@ -50,18 +50,6 @@ pub fn open(files: &Trio, layout: Layout, wanted: Wanted, progress: &Progress) -
         return Err(Error::file(&files.samples, "every sample is labelled Ignore"));
     }
     Ok(Genotypes { path, format, samples, catalog, knows_reference: false, source })
-}
-
-/// Numbers the wanted rows from 0, as a spool will hold them, and returns the record that each comes from.
-fn renumber(catalog: &mut Catalog) -> Vec<u32> {
-    let mut records = Vec::new();
-    for entry in catalog.entries.iter_mut().filter(|entry| entry.kind == EntryKind::Called) {
-        if records.last() != Some(&entry.row.record) {
-            records.push(entry.row.record);
-        }
-        entry.row.record = records.len() as u32 - 1;
-    }
-    records
 }
 
 /// A source without its ignored samples.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::format::input::positioned::{Grid, Positioned};
-use crate::format::input::spool::{Rows, SpoolWriter};
+use crate::format::input::spool::{Rows, SpoolWriter, gather_codes};
 use crate::format::input::text;
 use crate::genome::{Block, Catalog, GenotypeSource, Row};
 use crate::numeric::vectorized;
@@ -85,7 +85,7 @@ pub fn transpose(
     let grid = Grid { start: HEADER as u64, width: variants.div_ceil(4) };
     file.expect_length(grid.offset(samples), variants, samples)?;
 
-    let records = super::renumber(catalog);
+    let records = catalog.renumber();
     let rows_in_tile = (TILE / samples.div_ceil(4)).clamp(1, 4096);
     let stretches = records.chunk_by(|record, next| record / (4 * SPAN) == next / (4 * SPAN));
     let tiles: Vec<_> = stretches.flat_map(|stretch| stretch.chunks(rows_in_tile)).collect();
@@ -111,7 +111,7 @@ fn gather(file: &Positioned, grid: Grid, records: &[u32], samples: usize) -> Res
         for (row, &record) in calls.chunks_exact_mut(stride).zip(records) {
             let word = u32::from_le_bytes(spans.each_ref().map(|span| span[record as usize / 4 - first]));
             let counts = word >> (6 - 2 * (record % 4)) & 0x0303_0303;
-            row[column] = recode((counts.wrapping_mul(0x0104_1040) >> 24) as u8);
+            row[column] = recode(gather_codes(counts));
         }
     }
     let mut rows = Rows::new(samples);

@@ -17,7 +17,7 @@ pub fn open(
     samples: &[Sample],
     progress: &Progress,
 ) -> Result<Box<dyn GenotypeSource>> {
-    let (path, records, stride) = (&files.genotypes, super::renumber(catalog), samples.len().div_ceil(4));
+    let (path, records, stride) = (&files.genotypes, catalog.renumber(), samples.len().div_ceil(4));
     if records.len() as u64 * stride as u64 > limits::UNPACKED_BYTES {
         return Err(Error::file(path, "is too large to read in this layout; pack it with EIGENSOFT's convertf"));
     }

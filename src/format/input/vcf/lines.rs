@@ -1,0 +1,126 @@
+//! The lines of a VCF.
+
+use std::path::Path;
+
+use super::cells::Cells;
+use super::{Encoding, Stretch, header};
+use crate::error::{Error, Result};
+use crate::format::input::stream::{CUT_SHORT, Stream};
+use crate::format::input::stretches::whole_lines;
+use crate::format::input::text::{self, quoted};
+use crate::format::input::variants::{Places, passes};
+use crate::genome::{Genotypes, Record, Wanted};
+use crate::numeric::vectorized;
+use crate::words::{counted, thousands};
+
+/// Columns before the samples.
+const FIXED: usize = 9;
+
+pub fn open(mut stream: Stream, wanted: Wanted) -> Result<Genotypes> {
+    let path = stream.path;
+    let samples = loop {
+        match stream.peek_line()? {
+            Some((_, line)) if line.starts_with(b"#") && !line.starts_with(b"#CHROM") => stream.skip_line()?,
+            Some((number, line)) => break header::samples(path, number, line)?,
+            None => return Err(Error::file(path, format!("the header has no #CHROM line, so {CUT_SHORT}"))),
+        }
+    };
+    stream.skip_line()?;
+    super::read(stream, Text { samples: samples.len() }, samples, wanted)
+}
+
+struct Text {
+    samples: usize,
+}
+
+impl Encoding for Text {
+    const NAME: &str = "VCF";
+
+    fn whole(bytes: &[u8], searched: usize) -> usize {
+        whole_lines(bytes, searched)
+    }
+
+    fn parse(&self, path: &Path, bytes: &[u8], stretch: &mut Stretch) -> Result<u64> {
+        let (mut lines, mut places, mut cells) = (text::lines(bytes), Places::default(), Cells::new(self.samples));
+        vectorized(
+            #[inline(always)]
+            || {
+                for (number, line) in lines.by_ref() {
+                    let parsed = self.parse_line(line, &mut places, &mut cells, stretch);
+                    parsed.map_err(|message| Error::line(path, number, self.diagnose(line).unwrap_or(message)))?;
+                }
+                Ok::<_, Error>(())
+            },
+        )?;
+        if matches!(bytes.last(), Some(b'/' | b'|' | b':' | b',')) {
+            return Err(Error::line(path, lines.number(), CUT_SHORT));
+        }
+        Ok(lines.number())
+    }
+}
+
+impl Text {
+    /// A line with the wrong number of columns gives an error, which [`diagnose`](Self::diagnose) then words.
+    #[inline(always)]
+    fn parse_line<'a>(
+        &self,
+        line: &'a [u8],
+        places: &mut Places<'a>,
+        cells: &mut Cells<'a>,
+        stretch: &mut Stretch,
+    ) -> Result<(), String> {
+        let ([chromosome, position, name, reference, alternates, _, filter, info, format], samples) = split(line);
+        let record =
+            Record { locus: places.locus(chromosome, position)?, name, reference, alternates, passed: passes(filter) };
+        let mut is_counted = false;
+        stretch.add(
+            &record,
+            || end(info),
+            |counting, rows| {
+                is_counted = cells.decode(format, samples, counting, rows)?;
+                Ok(is_counted)
+            },
+        )?;
+        let is_whole = match self.samples {
+            0 => !info.is_empty() && samples.is_empty(),
+            count => is_counted || (!samples.is_empty() && memchr::memchr_iter(b'\t', samples).count() + 1 == count),
+        };
+        if is_whole { Ok(()) } else { Err("has the wrong number of columns".into()) }
+    }
+
+    fn diagnose(&self, line: &[u8]) -> Option<String> {
+        let found = line.split(|byte| *byte == b'\t').count();
+        let expected = if self.samples == 0 { FIXED - 1 } else { FIXED + self.samples };
+        if line.starts_with(b"#") {
+            return Some("starts a second header; name each VCF by itself, or join them with `bcftools concat`".into());
+        }
+        (found != expected)
+            .then(|| format!("has {}, but the header has {}", counted(found, "column"), thousands(expected)))
+    }
+}
+
+/// The fixed columns, and the rest of the line. Those that the line lacks are empty.
+#[inline(always)]
+fn split(line: &[u8]) -> ([&[u8]; FIXED], &[u8]) {
+    let tabs_at = |window: usize| text::marks(&line[window..], |byte| byte == b'\t');
+    let (mut columns, mut start, mut window, mut tabs) = ([[].as_slice(); FIXED], 0, 0, tabs_at(0));
+    for column in &mut columns {
+        while tabs == 0 {
+            window += 64;
+            if window >= line.len() {
+                *column = &line[start..];
+                return (columns, &[]);
+            }
+            tabs = tabs_at(window);
+        }
+        let end = window + tabs.trailing_zeros() as usize;
+        (*column, start, tabs) = (&line[start..end], end + 1, tabs & (tabs - 1));
+    }
+    (columns, &line[start..])
+}
+
+fn end(info: &[u8]) -> Result<Option<u32>, String> {
+    let value = info.split(|byte| *byte == b';').find_map(|field| field.strip_prefix(b"END="));
+    let parse = |value| text::whole_number(value).ok_or_else(|| format!("END is {}, not a position", quoted(value)));
+    value.filter(|value| value != b".").map(parse).transpose()
+}
