@@ -5,12 +5,13 @@ use std::io::{self, IsTerminal};
 use anyhow::ensure;
 
 use super::arguments::Projecting;
+use crate::tui;
 
 pub fn run(arguments: &Projecting) -> anyhow::Result<()> {
     ensure!(
         io::stdout().is_terminal(),
         "the explorer needs a terminal. For a table, run admixscope project with the same arguments"
     );
-    arguments.panel()?;
-    Ok(())
+    let panel = arguments.panel()?.into();
+    tui::explore(arguments.genotypes.input(), panel, arguments.method(), arguments.parents.clone())
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::{Groups, Subset, Summary, largest_shares};
 use crate::model::Report;
 
@@ -50,7 +48,7 @@ impl Bars {
             let name = if by_label { groups.name(group) } else { "all samples" };
             Some((main, Stack { name: name.into(), samples, means }))
         };
-        let mut stacks: Vec<_> = members.into_par_iter().enumerate().filter_map(stack).collect();
+        let mut stacks: Vec<_> = members.into_iter().enumerate().filter_map(stack).collect();
         stacks.sort_by(|(a, first), (b, second)| a.cmp(b).then(second.means[*b].total_cmp(&first.means[*a])));
         Self { stacks: stacks.into_iter().map(|(_, stack)| stack).collect() }
     }

@@ -71,9 +71,10 @@ impl Map {
     /// PC1 and PC2, with everything in view, coloured by label where there are several.
     pub fn new(report: Report) -> Self {
         let (groups, camera, samples) = (Groups::new(report.samples()), Camera::default(), report.samples().len());
+        let is_final = report.projection.provisional.is_none();
         let by = if groups.len() > 1 { ColourBy::Label } else { ColourBy::MainParent };
         Self {
-            flagged: (0..samples as u32).filter(|&sample| !report.flags(sample as usize).is_ok()).collect(),
+            flagged: (0..samples as u32).filter(|&sample| is_final && !report.flags(sample as usize).is_ok()).collect(),
             plane: Arc::new(Plane::new(&camera, &report)),
             colouring: Arc::new(Colouring::new(by, &report, &groups)),
             shown: Subset::new(samples, |_| true),
@@ -96,7 +97,7 @@ impl Map {
         &self.groups
     }
 
-    /// The samples that have a flag.
+    /// The samples that have a flag. A provisional picture has too few SNPs to flag any.
     pub fn flagged(&self) -> &[u32] {
         &self.flagged
     }
@@ -179,7 +180,8 @@ impl Map {
             self.set_camera(earlier.camera.clone());
             self.viewport = earlier.viewport;
         }
-        if same_parents || !matches!(earlier.colouring.by, ColourBy::Share(_)) {
+        let had_samples = !earlier.points().is_empty();
+        if had_samples && (same_parents || !matches!(earlier.colouring.by, ColourBy::Share(_))) {
             self.set_colour_by(earlier.colouring.by);
         }
         self.set_shows_reference(earlier.shows_reference);

@@ -97,7 +97,7 @@ impl Scene {
         }
         let split = selected.and_then(|sample| map.report().proportions(sample)).map(Split::new);
         let outlined: Vec<usize> = match (&split, map.camera()) {
-            (Some(split), _) => split.parts.iter().map(|(parent, _)| *parent).collect(),
+            (Some(split), _) => split.parents().collect(),
             (None, Camera::FaceOn(parents)) => parents.clone(),
             (None, Camera::Axes(_)) => (0..corners.len()).filter(|_| corners.len() <= 3).collect(),
         };
@@ -165,7 +165,7 @@ impl Scene {
         for &(parent, share) in &split.parts {
             let ink = Ink::category(parent);
             let mut part = vec![foot];
-            part.extend(split.parts.iter().filter(|(other, _)| *other != parent).map(|(other, _)| corners[*other]));
+            part.extend(split.parents().filter(|&other| other != parent).map(|other| corners[other]));
             if let [a, b, c] = part[..] {
                 self.areas.push(Area { corners: [a, b, c], ink });
                 self.line(foot, corners[parent], Ink::Plain, Weight::Solid);

@@ -23,6 +23,10 @@ impl Split {
         Self { parts: parents.into_iter().map(|parent| (parent, shares[parent])).collect() }
     }
 
+    pub fn parents(&self) -> impl Iterator<Item = usize> {
+        self.parts.iter().map(|(parent, _)| *parent)
+    }
+
     /// How much of the genome the parts stand for.
     pub fn covered(&self) -> f32 {
         self.parts.iter().map(|(_, share)| share).sum()

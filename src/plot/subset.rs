@@ -34,6 +34,11 @@ impl Subset {
         self.members.iter().enumerate().filter_map(|(sample, member)| member.then_some(sample))
     }
 
+    /// The samples for which `rule` holds, given whether each is in this set and in the other.
+    pub fn combine(&self, other: &Self, rule: impl Fn(bool, bool) -> bool) -> Self {
+        self.members.iter().zip(other.members.iter()).map(|(own, other)| rule(*own, *other)).collect()
+    }
+
     /// The members among `samples`, in their order.
     pub fn keep(&self, samples: &[u32]) -> Vec<u32> {
         // Without a branch, which a filter that cuts across the order would mispredict half the time.

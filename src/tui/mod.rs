@@ -1,9 +1,12 @@
 //! The explorer and the lessons, and the terminal session that both run in.
 
 mod app;
+mod explorer;
 mod jobs;
 mod keymap;
 pub mod learn;
 mod terminal;
 mod theme;
 mod widget;
+
+pub use explorer::explore;

@@ -1,0 +1,101 @@
+//! How events change the explorer.
+
+mod camera;
+mod dialogs;
+mod export;
+mod mouse;
+mod navigate;
+mod results;
+mod select;
+
+use super::dialog::{Chooser, Dialog, LineEditor};
+use super::keys::{Action, KEYMAP};
+use super::state::{Explorer, Selection, View, cycled};
+use super::tasks::Message;
+use crate::plot::{Camera, Subset};
+use crate::tui::app::{Effect, Event};
+use crate::tui::theme::Points;
+
+impl Explorer {
+    pub(super) fn handle(&mut self, event: Event<Message>) {
+        match event {
+            Event::Key(key) => {
+                self.notice = None;
+                if let Some(dialog) = self.dialog.take() {
+                    self.dialog = self.answer(dialog, key);
+                } else if let Some(action) = KEYMAP.action(key) {
+                    self.act(action);
+                }
+            }
+            Event::Mouse(mouse) => self.follow_mouse(mouse),
+            Event::Resize(size) => self.screen = size.into(),
+            Event::Progress(status) => self.busy.loading = status,
+            Event::Message(message) => self.receive(message),
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        use Action::{Axis, Colour, FaceOn, Pan, Reference, Reset, Zoom};
+        if matches!(action, FaceOn | Axis(_) | Zoom(_) | Pan(_) | Reset | Colour(_) | Reference) {
+            self.view = View::Map;
+        }
+        match action {
+            Action::Move(direction) => self.step(direction),
+            Action::Page(pages) => self.page(pages),
+            Action::Find => self.dialog = Some(Dialog::Find(LineEditor::default())),
+            Action::NextFound(step) => self.next_found(step),
+            Action::NextLabel(step) => self.next_label(step),
+            Action::NextFlagged => self.next_flagged(),
+            Action::ShowOnMap => self.view = View::Map,
+            Action::Filter => {
+                let line = LineEditor::new(&self.filter);
+                self.dialog = Some(Dialog::Filter { line, earlier: self.filter.clone(), problem: None });
+            }
+            Action::Mark => self.mark(),
+            Action::MarkShown => self.set_marked(self.marked.combine(self.map().shown(), |a, b| a | b)),
+            Action::Unmark => self.set_marked(Subset::new(self.order.len(), |_| false)),
+            Action::Parents => {
+                let chooser = Chooser::new(&self.report().panel, &self.parents, &self.first_parents);
+                self.dialog = Some(Dialog::Parents(chooser));
+            }
+            Action::FaceOn => self.face_on(),
+            Action::Axis(direction) => self.next_axis(direction),
+            Action::Zoom(steps) => self.zoom(steps),
+            Action::Pan(direction) => self.pan(direction.steps().map(|step| step as f32 / 5.0)),
+            Action::Reset => self.data.map.set_camera(Camera::default()),
+            Action::Colour(step) => self.next_colouring(step),
+            Action::Reference => self.data.map.set_shows_reference(!self.map().shows_reference()),
+            Action::Points => self.next_points(),
+            Action::Reverse => self.reverse(),
+            Action::Export => self.begin_export(),
+            Action::Copy => self.copy(),
+            Action::Show(view) => self.view = view,
+            Action::NextView(step) => {
+                self.view = View::ALL[cycled(Some(self.view as usize), step, View::ALL.len()).unwrap_or(0)];
+            }
+            Action::Mouse => {
+                self.captures_mouse = !self.captures_mouse;
+                self.effects.push(Effect::CaptureMouse(self.captures_mouse));
+                self.say(if self.captures_mouse { "The mouse is on." } else { "The mouse selects text, until t." });
+            }
+            Action::Back if self.selection != Selection::None => self.select(Selection::None),
+            Action::Back if !self.filter.is_empty() => _ = self.set_filter(""),
+            Action::Back => self.view = View::Map,
+            Action::Help => self.dialog = Some(Dialog::Help { scroll: 0 }),
+            Action::Quit => match &mut self.busy.saving {
+                Some(then_quit) => *then_quit = true,
+                None => self.effects.push(Effect::Quit),
+            },
+        }
+    }
+
+    fn next_points(&mut self) {
+        let (points, name) = match self.theme.points {
+            Points::Braille if self.theme.unicode => (Points::Blocks, "blocks"),
+            Points::Braille | Points::Blocks => (Points::Letters, "letters, one for each colour"),
+            Points::Letters => (Points::Braille, "dots"),
+        };
+        self.theme.points = points;
+        self.say(format!("Points are {name}."));
+    }
+}

@@ -1,0 +1,141 @@
+//! The selection, the marks, the filter and finding by name.
+
+use crate::plot::Subset;
+use crate::tui::explorer::filter;
+use crate::tui::explorer::keys::Direction;
+use crate::tui::explorer::state::{Derived, Explorer, Selection, View, cycled};
+use crate::words::{counted, thousands};
+
+impl Explorer {
+    /// Selects something, and brings it into view on the map.
+    pub(super) fn select(&mut self, selection: Selection) {
+        let earlier = std::mem::replace(&mut self.selection, selection);
+        self.is_new &= selection == Selection::None;
+        if let Selection::Group(group) = selection {
+            self.found = self.map().groups().members(group);
+        }
+        if matches!(selection, Selection::Group(_)) || matches!(earlier, Selection::Group(_)) {
+            self.restress();
+        }
+        let point = self.selected().map(|sample| self.map().points()[sample]);
+        if let Some(point) = point.filter(|&point| point[0].is_finite() && !self.plot().viewport.contains(point)) {
+            self.data.map.centre_on(point);
+        }
+    }
+
+    /// Fades the samples outside the selected group, or outside a large marked set.
+    fn restress(&mut self) {
+        let stressed = match self.selection {
+            Selection::Group(group) => Some(self.members(group)),
+            _ if self.marked.count() <= Self::MOST_MARK_SYMBOLS => None,
+            _ => Some(self.marked.combine(self.map().shown(), |marked, shown| marked & shown)),
+        };
+        self.data.map.set_stressed(stressed);
+        self.derived.summary.take();
+    }
+
+    /// Applies a filter, unless something is wrong with it.
+    pub(super) fn set_filter(&mut self, line: &str) -> Result<(), String> {
+        let shown = filter::apply(line, &self.data, &self.marked)?;
+        if self.selected().is_some_and(|sample| !shown.contains(sample)) {
+            self.selection = Selection::None;
+        }
+        self.data.map.set_shown(shown);
+        (self.filter, self.derived) = (line.trim().into(), Derived::default());
+        self.restress();
+        Ok(())
+    }
+
+    pub(super) fn set_marked(&mut self, marked: Subset) {
+        self.marked = marked;
+        self.restress();
+    }
+
+    /// Marks the selection, or unmarks it if all of it is marked. In a list, the next row is then selected.
+    pub(super) fn mark(&mut self) {
+        let chosen = match self.selection {
+            Selection::None => return self.complain("Select a sample first, with the arrows or /."),
+            Selection::Sample(selected) => Subset::new(self.order.len(), |sample| sample == selected),
+            Selection::Group(group) => self.members(group),
+        };
+        let with = self.marked.combine(&chosen, |marked, chosen| marked | chosen);
+        let were_marked = with.count() == self.marked.count();
+        self.set_marked(if were_marked { with.combine(&chosen, |marked, chosen| marked & !chosen) } else { with });
+        if matches!(self.view, View::Samples | View::Check) && self.selected().is_some() {
+            self.step(Direction::Down);
+        }
+    }
+
+    /// A whole label comes before a whole name, and either before a part of one.
+    pub(super) fn find(&mut self, text: &str) {
+        if let Some(group) = self.data.group_called(text) {
+            return self.find_group(group);
+        }
+        let whole = self.data.names.called(text);
+        let found = if whole.count() > 0 { whole } else { self.data.names.containing(text) };
+        if found.count() > 0 {
+            self.reveal(&found);
+            (self.found, self.selection) = (found, Selection::None);
+            self.restress();
+            self.next_found(1);
+        } else if let Some(group) = { self.data.groups_containing(text).iter().next() } {
+            self.find_group(group);
+        } else {
+            let yet = if self.order.is_empty() { " yet" } else { "" };
+            self.complain(format!("No sample or label matches {text}{yet}."));
+        }
+    }
+
+    fn find_group(&mut self, group: usize) {
+        self.reveal(&self.map().groups().members(group));
+        self.select(Selection::Group(group));
+    }
+
+    /// Drops a filter that hides all of these samples.
+    fn reveal(&mut self, samples: &Subset) {
+        if !samples.iter().any(|sample| self.map().shown().contains(sample)) {
+            _ = self.set_filter("");
+        }
+    }
+
+    pub(super) fn next_found(&mut self, step: isize) {
+        let found = self.found.combine(self.map().shown(), |found, shown| found & shown);
+        let found: Vec<u32> = found.iter().map(|sample| sample as u32).collect();
+        match self.select_next(&found, step) {
+            None => self.complain("Nothing is found. Press / and type a name or a label."),
+            Some(_) if found.len() == 1 => {}
+            Some(at) => self.say(format!("{} of {} found. n goes to the next.", at + 1, thousands(found.len()))),
+        }
+    }
+
+    pub(super) fn next_flagged(&mut self) {
+        let flagged = self.flagged().to_vec();
+        match self.select_next(&flagged, 1) {
+            Some(at) => self.say(format!("{} of {}.", at + 1, counted(flagged.len(), "flagged sample"))),
+            None if self.data.provisional().is_some() => self.say("Samples are flagged once all SNPs are read."),
+            None if self.map().flagged().is_empty() => self.say("No sample is flagged."),
+            None => self.say("The filter hides every flagged sample."),
+        }
+    }
+
+    /// Selects the neighbour in a ring of samples, and returns its place.
+    fn select_next(&mut self, samples: &[u32], step: isize) -> Option<usize> {
+        let next = cycled(self.place_in(samples), step, samples.len())?;
+        self.select(Selection::Sample(samples[next] as usize));
+        Some(next)
+    }
+
+    /// From a sample this goes to its own label, and from a label to the next.
+    pub(super) fn next_label(&mut self, step: isize) {
+        let groups = self.map().groups();
+        let next = match self.selection {
+            Selection::None => cycled(None, step, groups.len()),
+            Selection::Sample(sample) => Some(groups.of[sample] as usize),
+            Selection::Group(group) => cycled(Some(group), step, groups.len()),
+        };
+        match next.filter(|_| groups.are_labelled()) {
+            Some(group) => self.select(Selection::Group(group)),
+            None => self.complain("The samples have no labels. Give some with --labels FILE."),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The bottom line: the keys that matter now, a line being typed, or a notice.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use super::CheckLayout;
+use super::dialogs::typed;
+use crate::plot::{Camera, Ink, shortened};
+use crate::tui::explorer::dialog::{Dialog, LineEditor};
+use crate::tui::explorer::keys::{Action, Direction, KEYMAP};
+use crate::tui::explorer::state::{Explorer, Selection, View};
+use crate::tui::widget::footer;
+
+pub fn draw(explorer: &Explorer, area: Rect, buffer: &mut Buffer) {
+    let (theme, width) = (explorer.theme, usize::from(area.width));
+    let keys = |hints: &[(&'static str, &'static str)]| footer(hints, area.width, theme);
+    let prompt = |name: &'static str, line: &LineEditor, advice: &str, style: Style| {
+        let mut prompt = Line::from(Span::styled(name, theme.accent()));
+        prompt.extend(typed(line, width.saturating_sub(name.len())));
+        let advice = shortened(advice, width.saturating_sub(prompt.width() + 3));
+        prompt + Span::styled(format!("  {advice}"), style)
+    };
+    let line = match (&explorer.dialog, &explorer.notice) {
+        (Some(Dialog::Find(line)), _) => prompt(" Find: ", line, "a sample or a label, then Enter", theme.faint()),
+        (Some(Dialog::Filter { line, problem: Some(problem), .. }), _) => {
+            prompt(" Filter: ", line, problem, theme.ink(Ink::Alert))
+        }
+        (Some(Dialog::Filter { line, .. }), _) => {
+            let parent = explorer.report().parents().next().unwrap_or_default().replace(' ', "_");
+            prompt(" Filter: ", line, &format!("text, {parent}>0.5, flagged, !text or a|b, then Enter"), theme.faint())
+        }
+        (Some(Dialog::Help { .. }), _) => keys(&[("↑↓", "scroll"), ("Esc", "close help, where q will quit")]),
+        (Some(Dialog::Parents(_)), _) => keys(&[
+            ("Space", "tick"),
+            ("Enter", "done"),
+            ("↑↓", "move"),
+            ("u", "untick all"),
+            ("d", "defaults"),
+            ("Esc", "cancel"),
+        ]),
+        (Some(Dialog::Export(export)), _) if export.asks_to_replace => {
+            keys(&[("y", "replace it"), ("n", "choose another name")])
+        }
+        (Some(Dialog::Export(_)), _) => {
+            keys(&[("Enter", "save"), ("↑↓", "choose"), ("type", "a name"), ("Esc", "cancel")])
+        }
+        (None, Some(notice)) => {
+            let style = if notice.is_problem { theme.ink(Ink::Alert) } else { Style::new() };
+            Line::styled(format!(" {}", shortened(&notice.text, width - 1)), style).bold()
+        }
+        (None, None) => keys(&hints(explorer)),
+    };
+    line.render(area, buffer);
+}
+
+fn hints(explorer: &Explorer) -> Vec<(&'static str, &'static str)> {
+    let hint = |action, word| Some((KEYMAP.shown(action), word));
+    let (selection, is_faced) = (explorer.selection, matches!(explorer.map().camera(), Camera::FaceOn(_)));
+    let face = hint(
+        Action::FaceOn,
+        if is_faced && *explorer.map().camera() == explorer.facing_camera() { "PCs" } else { "face-on" },
+    );
+    let mark = hint(Action::Mark, "mark").filter(|_| selection != Selection::None);
+    let to_map = hint(Action::ShowOnMap, "map").filter(|_| selection != Selection::None);
+    let (find, filter, export) =
+        (hint(Action::Find, "find"), hint(Action::Filter, "filter"), hint(Action::Export, "export"));
+    let clear = hint(Action::Back, "clear").filter(|_| selection != Selection::None || !explorer.filter.is_empty());
+    let own = match explorer.view {
+        View::Map => vec![
+            hint(Action::NextFound(1), "each one").filter(|_| matches!(selection, Selection::Group(_))),
+            hint(Action::Move(Direction::Left), "select"),
+            find,
+            face,
+            hint(Action::Zoom(1), "zoom"),
+            export,
+            hint(Action::Reset, "reset").filter(|_| explorer.map().zoom() > 1.0),
+            hint(Action::Parents, "parents"),
+            hint(Action::Colour(1), "colour"),
+            hint(Action::Axis(0), "axes"),
+            filter,
+            mark,
+        ],
+        View::Samples => vec![
+            Some(("↑↓", "select")),
+            Some(("←→", "sort")),
+            hint(Action::Reverse, "reverse"),
+            hint(Action::Mark, "mark"),
+            filter,
+            export,
+            find,
+            to_map,
+        ],
+        View::Bars => vec![
+            Some(("←→", "select")),
+            Some(("↑↓", "label")),
+            to_map,
+            export,
+            filter,
+            hint(Action::Parents, "parents"),
+            find,
+            mark,
+        ],
+        View::Check => vec![
+            Some(("↑↓", "select")).filter(|_| !explorer.flagged().is_empty()),
+            to_map,
+            Some(("←→", "more details")).filter(|_| CheckLayout::new(explorer).pages() > 1),
+            export,
+            filter,
+            mark,
+        ],
+    };
+    own.into_iter().chain([clear, Some(("q", "quit")), hint(Action::Help, "help")]).flatten().collect()
+}

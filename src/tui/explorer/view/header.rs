@@ -1,0 +1,78 @@
+//! The top line: what is open, what is going on, and the views.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use super::Layout;
+use crate::plot::{Ink, shortened};
+use crate::tui::explorer::state::{Explorer, View};
+use crate::words::{counted, thousands};
+
+/// Each view's tab, and where it stands.
+fn tabs(explorer: &Explorer, area: Rect) -> Vec<(View, Rect, Line<'static>)> {
+    let (theme, mut right) = (explorer.theme, area.right());
+    let tab = |view: View| {
+        let (number, is_open) = (view as usize + 1, view == explorer.view);
+        let name = if area.width >= 72 || is_open { format!(" {view:?}") } else { String::new() };
+        let mut spans = vec![Span::styled(format!(" {number}"), theme.accent()), Span::raw(name)];
+        if view == View::Check && !explorer.map().flagged().is_empty() {
+            spans.push(Span::styled("!", theme.ink(Ink::Alert).bold()));
+        }
+        let line = Line::from_iter(spans.into_iter().chain([Span::raw(" ")]));
+        let line = if is_open { Line::from(line.to_string()).style(theme.accent().reversed()) } else { line };
+        right = right.saturating_sub(line.width() as u16);
+        (view, Rect { x: right, width: line.width() as u16, ..area }, line)
+    };
+    View::ALL.into_iter().rev().map(tab).collect()
+}
+
+pub fn tab_at(explorer: &Explorer, at: Position) -> Option<View> {
+    let tabs = tabs(explorer, Layout::new(explorer.screen).header);
+    tabs.into_iter().find(|(_, area, _)| area.contains(at)).map(|(view, ..)| view)
+}
+
+/// What the background is doing, if anything.
+fn activity(explorer: &Explorer) -> Option<String> {
+    let busy = &explorer.busy;
+    let percent = |share: f64| format!("{:.0}%", (100.0 * share).floor());
+    Some(match explorer.data.provisional() {
+        Some(share) if share > 0.0 => format!("provisional: {} of SNPs", percent(share)),
+        Some(_) if busy.loading.stage.is_empty() => "reading…".into(),
+        Some(_) => format!("{} {}", busy.loading.stage, busy.loading.fraction().map_or("…".into(), percent)),
+        None if busy.saving.is_some() => "saving…".into(),
+        None if busy.preparing => "new parents…".into(),
+        None => return None,
+    })
+}
+
+pub fn draw(explorer: &Explorer, area: Rect, buffer: &mut Buffer) {
+    let (theme, shown, samples) = (explorer.theme, explorer.map().shown(), explorer.order.len());
+    let tabs = tabs(explorer, area);
+    let room = tabs.last().map_or(0, |(_, tab, _)| usize::from(tab.x - area.x));
+    tabs.into_iter().for_each(|(_, area, line)| line.render(area, buffer));
+
+    let (notable, loaded) = (theme.ink(Ink::Category(4)).bold(), samples > 0);
+    let filter = format!("{}: {} of {}", shortened(&explorer.filter, 18), thousands(shown.count()), thousands(samples));
+    // Each item has a rank, and the last ranks go first when there is no room.
+    let items = [
+        Some((4, "admixscope".to_owned(), Style::new().bold())),
+        Some((3, shortened(&explorer.title, 32), Style::new())),
+        (loaded && explorer.filter.is_empty()).then(|| (2, counted(samples, "sample"), Style::new())),
+        (!explorer.filter.is_empty()).then(|| (0, format!("filter {filter}"), notable)),
+        (explorer.marked.count() > 0).then(|| (1, format!("{} marked", thousands(explorer.marked.count())), notable)),
+        (loaded && explorer.data.provisional().is_none())
+            .then(|| (5, counted(explorer.data.findings.check.median_snps, "SNP"), theme.faint())),
+        Some((6, shortened(&explorer.report().panel.provenance.title, 32), theme.faint())),
+        activity(explorer).map(|activity| (0, activity, notable)),
+    ];
+    let line = |last_rank: u8| {
+        let kept = items.iter().flatten().filter(|(rank, text, _)| *rank <= last_rank && !text.is_empty());
+        let spans = kept.flat_map(|(_, text, style)| [Span::styled(" · ", theme.faint()), Span::styled(text, *style)]);
+        Line::from_iter([Span::raw(" ")].into_iter().chain(spans.skip(1)))
+    };
+    let line = (1..=6).rev().map(line).find(|line| line.width() < room).unwrap_or_else(|| line(0));
+    buffer.set_line(area.x, area.y, &line, room as u16);
+}
