@@ -40,8 +40,10 @@ pub fn apply_labels(path: &Path, column: Option<&str>, samples: &mut [Sample]) -
     };
     let column = column.map_err(|message| Error::file(path, message))?;
     // Where spaces part the columns, the last one may still hold a label such as `Han Chinese`.
-    let narrowest = rows.iter().map(|row| row.cells.len()).filter(|&width| width > column).min();
-    let is_last = if list.header.is_empty() { narrowest == Some(column + 1) } else { list.header.len() == column + 1 };
+    let widths = || rows.iter().map(|row| row.cells.len()).filter(|&width| width > column);
+    let is_ragged = widths().min() != widths().max();
+    let is_last =
+        list.header.len() == column + 1 || (list.header.is_empty() && is_ragged && widths().min() == Some(column + 1));
 
     let mut labels: Vec<Option<(String, u64)>> = vec![None; samples.len()];
     for row in rows.into_iter().filter(|row| !["", ".", "-9", "#N/A"].contains(&row.cell(column))) {

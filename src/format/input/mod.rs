@@ -9,6 +9,7 @@ mod consumer;
 mod eigenstrat;
 mod fileset;
 mod labels;
+mod marks;
 mod pgen;
 mod positioned;
 mod regions;
@@ -19,10 +20,12 @@ mod single;
 mod spool;
 mod stream;
 mod stretches;
+#[cfg(test)]
+mod tests;
 pub mod text;
 mod variants;
 mod vcf;
 
 pub use fileset::{Fileset, locate};
-pub use labels::{Kept, apply_labels, keep};
+pub use labels::{apply_labels, keep};
 pub use regions::regions;

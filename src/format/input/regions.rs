@@ -35,6 +35,7 @@ pub fn regions(path: &Path) -> Result<Regions> {
     Ok(regions.into_iter().collect())
 }
 
+const SEPARATORS: &[u8] = b" \t;\"";
 const FORMS: &str = "a region such as `chr1 99 200` (BED) or `chr1:100-200`";
 
 enum Line {
@@ -46,7 +47,7 @@ enum Line {
 }
 
 fn parse(line: &[u8], counts_from_one: bool) -> Line {
-    let first = text::fields(line).next().unwrap_or_default();
+    let first = line.split(|byte| SEPARATORS.contains(byte)).find(|cell| !cell.is_empty()).unwrap_or_default();
     if matches!(first, [b'#' | b'@', ..] | b"track" | b"browser") {
         return Line::Remark;
     }
@@ -54,7 +55,8 @@ fn parse(line: &[u8], counts_from_one: bool) -> Line {
         return region;
     }
     // Commas part the columns only where nothing else does, and otherwise group digits.
-    let parts_columns = |byte: &u8| b" \t;\"".contains(byte) || (*byte == b',' && first.contains(&b','));
+    let is_csv = first.contains(&b',') || memchr::memmem::find(line, b"\",").is_some();
+    let parts_columns = |byte: &u8| SEPARATORS.contains(byte) || (*byte == b',' && is_csv);
     let cells: Vec<_> = line.split(parts_columns).filter(|cell| !cell.is_empty()).take(3).collect();
     match cells[..] {
         [] => Line::Remark,

@@ -2,6 +2,7 @@
 //!
 //! They come with any separator, title and header. What settles the layout is where the cohort's own names turn up.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
@@ -48,7 +49,7 @@ impl<'a> SampleList<'a> {
         let mut best: Option<(usize, usize, u8, Vec<ListRow>)> = None;
         for separator in b"\t;,| ".iter().copied().filter(|&byte| byte == b' ' || text.contains(char::from(byte))) {
             let rows = split(&text, separator);
-            let (column, found) = find_names(&rows, &by_name);
+            let (column, found) = find_names(&rows, samples, &by_name);
             if best.as_ref().is_none_or(|best| found > best.0) {
                 best = Some((found, column, separator, rows));
             }
@@ -64,12 +65,9 @@ impl<'a> SampleList<'a> {
         let names_sample = |row: &ListRow| by_name.contains_key(row.cell(name_column));
         let first = rows.iter().position(names_sample).unwrap_or(0);
         let (is_spaced, width) = (separator == b' ', rows[first].cells.len());
-        let header = match rows[..first].iter().rposition(|row| row.cells.iter().any(|cell| heads_names(cell))) {
-            Some(at) => {
-                align(rows.drain(..=at).next_back().map(|row| row.cells).unwrap_or_default(), name_column, width)
-            }
-            None => Vec::new(),
-        };
+        let above = rows[..first].iter().rposition(|row| row.cells.iter().any(|cell| heads_names(cell)));
+        let mut header = above.and_then(|at| rows.drain(..=at).next_back()).map(|row| row.cells).unwrap_or_default();
+        align(&mut header, name_column, width, is_spaced);
         rows.retain(|row| names_sample(row) || !row.cell(0).starts_with('#'));
         let agrees_on_family = |row: &ListRow| {
             let mut namesakes = by_name.get(row.cell(name_column)).into_iter().flatten();
@@ -129,24 +127,25 @@ fn split(text: &str, separator: u8) -> Vec<ListRow> {
 }
 
 /// The column that holds the samples' names, and how many different ones it has.
-fn find_names(rows: &[ListRow], by_name: &ByName) -> (usize, usize) {
-    /// Names come early in a table, whatever its width.
+fn find_names(rows: &[ListRow], samples: &[Sample], by_name: &ByName) -> (usize, usize) {
+    /// Names come early in a table, and so does its header.
     const SEARCHED: usize = 16;
-    let is_name = |cell: &&str| by_name.contains_key(cell);
-    let count = |column| rows.iter().map(|row| row.cell(column)).filter(is_name).collect::<HashSet<_>>().len();
-    let counts: Vec<_> =
-        (0..rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(SEARCHED)).map(count).collect();
-    let most = counts.iter().copied().max().unwrap_or(0);
-    let mut column = counts.iter().position(|&count| count == most).unwrap_or(0);
-    // PLINK's family comes before the name, and often repeats it. Row numbers come before it too, and may look like names.
-    let is_headed = |column| rows.iter().take(SEARCHED).any(|row| heads_names(row.cell(column)));
-    let repeats = |row: &ListRow| !is_name(&row.cell(column)) || row.cell(column) == row.cell(column + 1);
-    if counts.get(column + 1).is_some_and(|&count| count > 0)
-        && (rows.iter().all(repeats) || (!is_headed(column) && (is_headed(column + 1) || counts[column + 1] == most)))
-    {
-        column += 1;
-    }
-    (column, most)
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).min(SEARCHED);
+    let judge = |column: usize| {
+        let named = || rows.iter().filter(|row| by_name.contains_key(row.cell(column)));
+        let found = named().map(|row| row.cell(column)).collect::<HashSet<_>>().len();
+        // Families, row numbers and numbered labels can all look like names. A heading settles it, and then PLINK's order
+        // of family and name, where the family often repeats the name.
+        let is_headed = found > 0 && rows.iter().take(SEARCHED).any(|row| heads_names(row.cell(column)));
+        let follows_family = |row: &ListRow| {
+            let (family, name) = (row.cell(column - 1), row.cell(column));
+            (family == name && column + 1 < width)
+                || by_name[name].iter().any(|&i| samples[i].identity().0 == Some(family))
+        };
+        let after_families = if column == 0 { 0 } else { named().filter(|row| follows_family(row)).count() };
+        ((is_headed, found.max(after_families), after_families, Reverse(column)), (column, found))
+    };
+    (0..width).map(judge).max().map_or((0, 0), |(_, best)| best)
 }
 
 /// A heading, without its case, spaces and punctuation.
@@ -163,17 +162,16 @@ fn heads_names(cell: &str) -> bool {
 }
 
 /// Puts each heading over its column. R leaves out the one over row names, and spaces cut `Sample ID` in two.
-fn align(mut header: Vec<String>, name_column: usize, width: usize) -> Vec<String> {
+fn align(header: &mut Vec<String>, name_column: usize, width: usize, is_spaced: bool) {
     let heads = |header: &[String], column: usize| header.get(column).is_some_and(|cell| heads_names(cell));
-    if header.len() > width && header[0] == "#" {
+    if is_spaced && header.first().is_some_and(|cell| cell == "#") {
         header.remove(0);
     }
-    if header.len() > width && heads(&header, name_column) && heads(&header, name_column + 1) {
+    if is_spaced && heads(header, name_column) && heads(header, name_column + 1) && header.len() > width {
         header.remove(name_column + 1);
-    } else if header.len() < width && !heads(&header, name_column) {
+    } else if name_column > 0 && heads(header, name_column - 1) && !heads(header, name_column) && header.len() < width {
         header.insert(0, String::new());
     }
-    header
 }
 
 fn strangers(path: &Path, rows: &[ListRow], samples: &[Sample]) -> Error {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::marks;
 use super::stream::Stream;
 use crate::error::Result;
 use crate::progress::Progress;
@@ -53,10 +54,14 @@ impl<'a> Lines<'a> {
 impl<'a> Iterator for Lines<'a> {
     type Item = (u64, &'a [u8]);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         while !self.rest.is_empty() {
-            let (line, rest) = self.rest.split_at(memchr::memchr(b'\n', self.rest).map_or(self.rest.len(), |i| i + 1));
+            let length = match marks::equal(self.rest, b'\n') {
+                0 => memchr::memchr(b'\n', self.rest).map_or(self.rest.len(), |end| end + 1),
+                ends => ends.trailing_zeros() as usize + 1,
+            };
+            let (line, rest) = self.rest.split_at(length);
             (self.rest, self.number) = (rest, self.number + 1);
             let line = line.trim_ascii_end();
             if !line.is_empty() {
@@ -86,21 +91,24 @@ pub struct Fields<'a, const CSV: bool = false> {
 impl<'a, const CSV: bool> Fields<'a, CSV> {
     #[inline(always)]
     pub fn new(line: &'a [u8]) -> Self {
-        let inside = marks(line, Self::is_inside);
+        let inside = Self::inside(line);
         Self { line, window: 0, edges: inside ^ inside << 1 }
     }
 
     #[inline(always)]
-    fn is_inside(byte: u8) -> bool {
-        (byte > b' ') & !(CSV & ((byte == b'"') | (byte == b',') | (byte == b';')))
+    fn inside(bytes: &[u8]) -> u64 {
+        let punctuation =
+            if CSV { marks::equal(bytes, b'"') | marks::equal(bytes, b',') | marks::equal(bytes, b';') } else { 0 };
+        marks::within(bytes, b'!'..=u8::MAX) & !punctuation
     }
 
     #[inline(always)]
     fn next_edge(&mut self) -> Option<usize> {
         while self.edges == 0 {
-            self.window += 64;
-            let inside = marks(self.line.get(self.window..)?, Self::is_inside);
-            self.edges = inside ^ (inside << 1 | u64::from(Self::is_inside(self.line[self.window - 1])));
+            // Windows share a byte, since an edge is a difference from the byte before.
+            self.window += 63;
+            let inside = Self::inside(self.line.get(self.window..)?);
+            self.edges = (inside ^ inside << 1) & !1;
         }
         let edge = self.window + self.edges.trailing_zeros() as usize;
         self.edges &= self.edges - 1;
@@ -116,23 +124,6 @@ impl<'a, const CSV: bool> Iterator for Fields<'a, CSV> {
         let (start, end) = (self.next_edge()?, self.next_edge()?);
         Some(&self.line[start..end])
     }
-}
-
-/// A bit for each of the first 64 bytes that passes `test`. Fields vary in length, so a loop that branched on each byte
-/// would be mispredicted at the end of most.
-#[inline(always)]
-pub(super) fn marks(bytes: &[u8], test: impl Fn(u8) -> bool + Copy) -> u64 {
-    let of_sixteen = |sixteen: &[u8; 16]| {
-        let halves: [[u8; 8]; 2] = bytemuck::cast(sixteen.map(|byte| u8::from(test(byte))));
-        let [low, high] = halves.map(|half| u64::from_le_bytes(half).wrapping_mul(0x0102_0408_1020_4080) >> 56);
-        low | high << 8
-    };
-    let bytes = &bytes[..bytes.len().min(64)];
-    let Some(last) = bytes.last_chunk() else {
-        return bytes.iter().rev().fold(0, |marks, &byte| marks << 1 | u64::from(test(byte)));
-    };
-    let whole = bytes.as_chunks().0.iter().enumerate();
-    whole.fold(of_sixteen(last) << (bytes.len() - 16), |marks, (i, sixteen)| marks | of_sixteen(sixteen) << (16 * i))
 }
 
 /// A whole number, also as R and spreadsheets write round ones: `1e+05`, `100000.0`.

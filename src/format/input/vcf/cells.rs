@@ -4,6 +4,7 @@
 //! loops without branches, which the compiler turns into vector instructions.
 
 use super::counting::{Counting, Field, Scrutiny, call_code};
+use crate::format::input::marks;
 use crate::format::input::spool::Rows;
 use crate::format::input::text::{self, quoted};
 use crate::genome::{Call, Dosage};
@@ -117,7 +118,7 @@ impl<'a> Cells<'a> {
         self.starts.resize(self.samples + 1 + 64, 0);
         let mut found = 1;
         for (window, bytes) in (1..).step_by(64).zip(line.chunks(64)) {
-            let mut tabs = text::marks(bytes, |byte| byte == b'\t');
+            let mut tabs = marks::equal(bytes, b'\t');
             let (slots, count) = (&mut self.starts[found..][..64], tabs.count_ones() as usize);
             for burst in &mut slots.as_chunks_mut::<BURST>().0[..count.div_ceil(BURST)] {
                 for start in burst {
@@ -166,9 +167,9 @@ impl<'a> Cells<'a> {
         let mut sample = 0;
         for window in (0..line.len()).step_by(STEP) {
             let bytes = &line[window..];
-            let (colons, zeros) = (text::marks(bytes, |byte| byte == b':'), text::marks(bytes, |byte| byte == b'0'));
-            let commas = text::marks(bytes, |byte| byte == b',');
-            let others = text::marks(bytes, |byte| (b'1'..=b'9').contains(&byte));
+            let (colons, zeros) = (marks::equal(bytes, b':'), marks::equal(bytes, b'0'));
+            let commas = marks::equal(bytes, b',');
+            let others = marks::within(bytes, b'1'..=b'9');
             let mut suspects = colons & zeros >> 1 & !(commas >> 2 & others >> 3) & ((1 << STEP) - 1);
             while suspects != 0 {
                 let place = (window as u32) + suspects.trailing_zeros();
@@ -213,18 +214,17 @@ fn short_dosage(head: u64) -> Dosage {
     let digits = (head ^ u64::from_le_bytes(*b"0.000000")) & inside;
     let are_digits = (digits.wrapping_add(0x76 * EACH) | digits) & (0x80 * EACH) | digits & 0xff00 == 0;
 
-    let join = |high: u32, low: u32| high * 10 + low;
-    let (front, back) = (digits as u32, (digits >> 32) as u32);
-    let millionths = [front >> 16, front >> 24, back, back >> 8, back >> 16]
-        .map(|digit| digit & 0xf)
-        .into_iter()
-        .fold(front & 0xf, join)
-        * 10;
+    // With the first digit moved onto the point, the bytes spell millionths. Neighbours are joined in two steps.
+    let in_order = digits & !0xffff | (digits & 0xff) << 8;
+    let join = |four: u32| {
+        let pairs = four.wrapping_mul(10).wrapping_add(four >> 8);
+        (pairs & 0xff) * 100 + (pairs >> 16 & 0xff)
+    };
+    let millionths = (join(in_order as u32) * 10_000 + join((in_order >> 32) as u32)) as i32;
     if head as u8 == b'.' && inside == 0xff {
         Dosage::MISSING
     } else if are_digits & (ends != 0) & (inside != 0) & (millionths <= 2_000_000) {
-        // In whole numbers this rounds as `Dosage::from_copies` does, to within one unit.
-        Dosage(((millionths * 256 + 15_625 / 2) / 15_625) as u16)
+        Dosage::from_copies(millionths as f32 / 1e6)
     } else {
         UNREAD
     }

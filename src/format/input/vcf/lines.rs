@@ -5,6 +5,7 @@ use std::path::Path;
 use super::cells::Cells;
 use super::{Encoding, Stretch, header};
 use crate::error::{Error, Result};
+use crate::format::input::marks;
 use crate::format::input::stream::{CUT_SHORT, Stream};
 use crate::format::input::stretches::whole_lines;
 use crate::format::input::text::{self, quoted};
@@ -102,7 +103,7 @@ impl Text {
 /// The fixed columns, and the rest of the line. Those that the line lacks are empty.
 #[inline(always)]
 fn split(line: &[u8]) -> ([&[u8]; FIXED], &[u8]) {
-    let tabs_at = |window: usize| text::marks(&line[window..], |byte| byte == b'\t');
+    let tabs_at = |window: usize| marks::equal(&line[window..], b'\t');
     let (mut columns, mut start, mut window, mut tabs) = ([[].as_slice(); FIXED], 0, 0, tabs_at(0));
     for column in &mut columns {
         while tabs == 0 {
