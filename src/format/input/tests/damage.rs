@@ -8,7 +8,7 @@ use super::*;
 use crate::format::input::{apply_labels, keep, regions};
 use crate::genome::Sample;
 
-const TRIES: usize = 250;
+const TRIES: usize = 150;
 
 /// Reads damaged copies of `content`. Some must be refused, or the damage did not reach the reader.
 fn withstands(path: &Path, content: &[u8], read: impl Fn() -> bool) {

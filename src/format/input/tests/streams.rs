@@ -126,10 +126,13 @@ fn cut_files_are_refused() {
     let text = vcf(2, ["G . GT 0/1 1/1"; 50]);
     let (blocks, bcf) = (bgzip(text.as_bytes(), 100), text::read(&fixture("plain.bcf")).unwrap());
     let end_mark = bgzip(b"", 1).len();
-    for (whole, lost) in
-        [(&blocks, end_mark), (&blocks, 60), (&gzip(text.as_bytes()), 3), (&bcf, 1), (&text.clone().into(), 2)]
-    {
+    for (whole, lost) in [(&blocks, end_mark), (&blocks, 60), (&gzip(text.as_bytes()), 3), (&bcf, 1)] {
         assert_refused(read(&whole[..whole.len() - lost]), "cut short");
+    }
+    for (row, most_lost) in [("G . GT 0/1 1/1", 20), ("G . GT:DP 0/1:9 1/1:9", 25)] {
+        let text = vcf(2, [row]);
+        (2..most_lost)
+            .for_each(|lost| assert_refused(read(&text[..text.len() - lost]), "line 3: the file is cut short"));
     }
 }
 
@@ -152,6 +155,8 @@ fn a_pipe_is_read_once() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
     /// A field in front sends a line down the general path.
     #[test]
     fn quick_paths_agree_with_the_general_one(

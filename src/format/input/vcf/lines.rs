@@ -42,6 +42,9 @@ impl Encoding for Text {
     }
 
     fn parse(&self, path: &Path, bytes: &[u8], stretch: &mut Stretch) -> Result<u64> {
+        if self.is_cut(bytes) {
+            return Err(Error::line(path, 1, CUT_SHORT));
+        }
         let (mut lines, mut places, mut cells) = (text::lines(bytes), Places::default(), Cells::new(self.samples));
         vectorized(
             #[inline(always)]
@@ -53,9 +56,6 @@ impl Encoding for Text {
                 Ok::<_, Error>(())
             },
         )?;
-        if matches!(bytes.last(), Some(b'/' | b'|' | b':' | b',')) {
-            return Err(Error::line(path, lines.number(), CUT_SHORT));
-        }
         Ok(lines.number())
     }
 }
@@ -87,6 +87,23 @@ impl Text {
             count => is_counted || (!samples.is_empty() && memchr::memchr_iter(b'\t', samples).count() + 1 == count),
         };
         if is_whole { Ok(()) } else { Err("has the wrong number of columns".into()) }
+    }
+
+    /// Whether `bytes` are a last line that has no end, and that stops sooner than a whole one would.
+    fn is_cut(&self, bytes: &[u8]) -> bool {
+        if self.samples == 0 || bytes.last().is_none_or(|last| b"\r\n ".contains(last)) {
+            return false;
+        }
+        let ([.., format], samples) = split(bytes.trim_ascii_end());
+        let mut cells = samples.rsplit(|byte| *byte == b'\t');
+        let fields = |cell: &[u8]| cell.split(|byte| *byte == b':').count();
+        let (is_short, last) = (cells.clone().count() < self.samples, cells.next().unwrap_or_default());
+        let lacks_fields = fields(last) < fields(format) && !last.starts_with(b".");
+        let lacks_allele = format == b"GT"
+            && matches!(last, [b'0'..=b'9'])
+            && samples.len() == 4 * self.samples - 3
+            && self.samples > 1;
+        is_short || lacks_fields || lacks_allele || matches!(last, [] | [.., b'/' | b'|' | b':' | b','])
     }
 
     fn diagnose(&self, line: &[u8]) -> Option<String> {
