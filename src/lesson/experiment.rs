@@ -59,7 +59,7 @@ impl Plan {
         let joint = (map == MapKind::Joint).then_some(&report);
         let rows = self.readouts.iter().map(|readout| readout.rows(&experiment, joint)).collect::<Result<Vec<_>>>()?;
         Ok(Outcome {
-            explained: experiment.typical(&report).filter(|_| self.explain && is_on_reference),
+            explained: if self.explain && is_on_reference { experiment.typical(&report) } else { None },
             note: (can_project && experiment.projected.is_none()).then_some("The parents cannot be told apart here."),
             rows: rows.concat(),
             predicted,
@@ -123,7 +123,7 @@ impl Experiment<'_> {
             |error| match error {
                 Error::Cancelled => error,
                 _ => Error::request(
-                    "There is nothing to map: a PCA needs people who differ at SNPs that are mostly called.",
+                    "There is nothing to map: a PCA needs people who differ, and SNPs that 90% of them have.",
                 ),
             },
         )
@@ -137,7 +137,6 @@ impl Experiment<'_> {
 
     /// The member of the focus whose estimated shares are nearest to the others'.
     fn typical(&self, report: &Report) -> Option<usize> {
-        self.projected.as_ref().filter(|_| report.parents().len() > 0)?;
         let known: Vec<_> =
             self.focus().iter().filter_map(|&(target, _)| Some((target, report.proportions(target)?))).collect();
         let mean = |parent: usize| known.iter().map(|(_, shares)| shares[parent]).sum::<f32>() / known.len() as f32;

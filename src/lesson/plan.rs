@@ -93,7 +93,7 @@ pub struct Plan {
     pub(super) markers: Option<usize>,
     /// Whether those are the most informative ones, or random ones.
     pub(super) informative: bool,
-    pub(super) readouts: Vec<Readout>,
+    pub readouts: Vec<Readout>,
 }
 
 impl Plan {

@@ -39,9 +39,10 @@ pub fn of_reference(plan: &Plan) -> Vec<Expected> {
 
 /// Each population as a point, such that distances are those between allele frequencies.
 pub fn geometry(scenario: &Scenario) -> Vec<Vec<f64>> {
-    let components = scenario.covariances().asymptotic_components();
-    let point =
-        |group: usize| components.iter().map(|pc| pc.centroids[group] * pc.eigenvalue.max(0.0).sqrt()).collect();
+    let mut components = scenario.covariances().asymptotic_components();
+    // Populations that do not differ must coincide, and rounding would set them apart.
+    components.retain(|component| component.eigenvalue > 1e-12);
+    let point = |group: usize| components.iter().map(|pc| pc.centroids[group] * pc.eigenvalue.sqrt()).collect();
     (0..scenario.groups.len()).map(point).collect()
 }
 
@@ -80,6 +81,6 @@ pub fn in_joint_pca(plan: &Plan, found: &Report) -> Vec<Vec<f64>> {
     let weighted =
         DMatrix::from_fn(groups, pcs, |group, pc| f64::from(populations[group].size) * populations[group].centroid[pc]);
     let svd = predicted.tr_mul(&weighted).svd(true, true);
-    let Some((left, right)) = svd.u.zip(svd.v_t) else { return Vec::new() };
+    let (left, right) = svd.u.zip(svd.v_t).expect("both were asked for");
     (predicted * left * right).row_iter().map(|point| point.iter().copied().collect()).collect()
 }

@@ -15,25 +15,15 @@ use crate::theory::{Agreement, Covariances, Placement};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Readout {
-    /// The focus's mean share from each parent, and from any other source.
     Shares,
-    /// The shares that inverse distances would suggest.
     Nearness,
-    /// How much the first parent's share varies between people.
-    Spread,
-    /// Fst, and how much of a joint PCA's first PC is structure.
-    Separation,
-    /// Each population's distance from the middle of a joint PCA.
-    Centroids,
-    /// How far the targets reach along PC1, with and without the correction.
-    Shrinkage,
-    /// The error of the first parent's share, and its agreement with the joint PCA.
-    Accuracy,
-    /// How well PC1 follows the first parent's share, by projection and by direct PCA.
-    Direct,
-    /// How far the focus lies off the parents' flat.
     Distance,
-    /// The signs that the parents do not describe the focus.
+    Spread,
+    Separation,
+    Centroids,
+    Shrinkage,
+    Accuracy,
+    Direct,
     Fit,
 }
 
@@ -75,6 +65,24 @@ fn due(value: Option<f64>) -> Option<f64> {
 }
 
 impl Readout {
+    /// What the rows mean, for a student.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Shares => "Shares are means over the group.",
+            Self::Nearness => "By distance, shares go as one over the distance to each corner.",
+            Self::Distance => "Off the plane is measured from the parents' line or plane, in edges.",
+            Self::Spread => "SD is how far people's first share varies, noise included.",
+            Self::Separation => "Structure is the part of PC1's variance that lies between groups.",
+            Self::Centroids => "Distances are scaled to a mean of 1. The true ones are between allele frequencies.",
+            Self::Shrinkage => "Reach is how far along PC1 new people get towards their population's centre.",
+            Self::Accuracy => {
+                "These are of the first parent's share. Theory is from the standard errors that the program states."
+            }
+            Self::Direct => "R2 is with the true share.",
+            Self::Fit => "A residual of 1 is a good fit.",
+        }
+    }
+
     /// `joint` is the PCA of everyone, if that has been done already.
     pub(super) fn rows(self, experiment: &Experiment, joint: Option<&Report>) -> Result<Vec<Row>> {
         let joint = || joint.map_or_else(|| experiment.joint_pca(), |joint| Ok(joint.clone()));
@@ -105,18 +113,31 @@ fn separation(experiment: &Experiment, joint: &Report) -> Vec<Row> {
         joint.panel.populations.iter().map(|population| f64::from(population.size) * population.centroid[0].powi(2));
     vec![
         row("Fst", Unit::Decimals(4), [Some(scenario.covariances().fst(0, 1)), due(found), None]),
-        row("least Fst seen", Unit::Decimals(4), [None, None, Some(threshold)]),
-        row("groups on PC1", Unit::Percent, [None, Some(between.sum()), Some(expected.structure)]),
+        row("Fst needed", Unit::Decimals(4), [None, None, Some(threshold)]),
+        row("structure of PC1", Unit::Percent, [None, Some(between.sum()), Some(expected.structure)]),
     ]
 }
 
+/// Distances between the first three populations: in allele frequencies, on the map, and on the map in theory.
 fn centroids(experiment: &Experiment, joint: &Report) -> Vec<Row> {
-    let reach = |point: &[f64]| Some(point.iter().map(|score| score * score).sum::<f64>().sqrt());
-    let both = joint.panel.populations.iter().zip(prediction::in_joint_pca(experiment.plan, joint));
-    both.map(|(found, predicted)| {
-        row(format!("{} from 0", found.name), Unit::Decimals(3), [None, reach(&found.centroid), reach(&predicted)])
-    })
-    .collect()
+    let plan = experiment.plan;
+    let found: Vec<_> = joint.panel.populations.iter().map(|population| population.centroid.clone()).collect();
+    let pairs: Vec<_> = [(0, 1), (0, 2), (1, 2)].into_iter().filter(|(_, later)| *later < found.len()).collect();
+    let columns = [prediction::geometry(&plan.scenario), found, prediction::in_joint_pca(plan, joint)].map(|points| {
+        let length = |&(a, b): &(usize, usize)| {
+            points[a].iter().zip(&points[b]).map(|(x, y)| (x - y).powi(2)).sum::<f64>().sqrt()
+        };
+        let mean = pairs.iter().map(length).mean();
+        pairs.iter().map(|pair| length(pair) / mean).collect::<Vec<_>>()
+    });
+    let of_pair = |(index, &(a, b)): (usize, &(usize, usize))| {
+        row(
+            format!("{} to {}", plan.name(a), plan.name(b)),
+            Unit::Decimals(2),
+            columns.each_ref().map(|column| Some(column[index])),
+        )
+    };
+    pairs.iter().enumerate().map(of_pair).collect()
 }
 
 /// The slope through the origin of the targets' PC1 on where their populations belong.
@@ -135,11 +156,7 @@ fn shrinkage(experiment: &Experiment) -> Vec<Row> {
     let found = experiment.projected.as_ref().and_then(reach);
     let expected = prediction::of_reference(plan).first().map(|pc| pc.shrinkage);
     vec![
-        row(
-            "reach as it is",
-            Unit::Percent,
-            [Some(1.0), due(found.map(|(slope, factor)| slope * factor)), due(expected)],
-        ),
+        row("reach", Unit::Percent, [Some(1.0), due(found.map(|(slope, factor)| slope * factor)), due(expected)]),
         row("Lee's factor", Unit::Percent, [None, due(found.map(|(_, factor)| factor)), due(expected)]),
         row("reach corrected", Unit::Percent, [Some(1.0), due(found.map(|(slope, _)| slope)), Some(1.0)]),
     ]
@@ -264,8 +281,8 @@ impl<'a> Focus<'a> {
         let expected = 1.0 / (1.0 + self.stated_error().powi(2) / truth.variance());
         vec![
             row("error of share", Unit::Percent, [None, Some(error), Some(self.stated_error())]),
-            row("R² with truth", Unit::Decimals(3), [None, Some(with_truth), Some(expected)]),
-            row("R² with gold", Unit::Decimals(3), [None, Some(with_gold), None]),
+            row("R2 with truth", Unit::Decimals(3), [None, Some(with_truth), Some(expected)]),
+            row("R2 with gold", Unit::Decimals(3), [None, Some(with_gold), None]),
         ]
     }
 
@@ -283,8 +300,8 @@ impl<'a> Focus<'a> {
         let direct =
             principal_components(&self.experiment.target_genotypes(), 1, progress).ok().and_then(|mut pcs| pcs.pop());
         vec![
-            row("projected PC1 R²", Unit::Decimals(2), [None, due(projected.map(fit)), None]),
-            row("direct PC1 R²", Unit::Decimals(2), [None, due(direct.map(fit)), None]),
+            row("projected PC1 R2", Unit::Decimals(2), [None, due(projected.map(fit)), None]),
+            row("direct PC1 R2", Unit::Decimals(2), [None, due(direct.map(fit)), None]),
         ]
     }
 

@@ -10,6 +10,9 @@ use toml::de::DeTable;
 use crate::error::{Error, Place, Result};
 use crate::format::input::text;
 
+/// Room for the most populations that a scenario may have.
+const MOST_BYTES: usize = 2 << 20;
+
 /// The text of a scenario or a lesson.
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -19,7 +22,18 @@ pub struct Document {
 
 impl Document {
     pub fn load(path: &Path) -> Result<Self> {
-        Ok(Self::new(path, String::from_utf8_lossy(&text::read(path)?)))
+        let bytes = text::read(path)?;
+        if bytes.len() > MOST_BYTES {
+            return Err(Error::file(path, "this is too large to be a scenario, which is a short TOML file"));
+        }
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            Error::line(
+                path,
+                line_at(&bytes, error.valid_up_to()),
+                "a scenario is a TOML file, saved as UTF-8, and this is not",
+            )
+        })?;
+        Ok(Self::new(path, text))
     }
 
     /// `path` only names the text in messages.
@@ -43,11 +57,15 @@ impl Document {
 
     /// An error at the line where `span` starts. The span `0..0` stands for the whole file.
     pub fn fault(&self, span: Range<usize>, message: impl Into<String>) -> Error {
-        let breaks = self.text.bytes().take(span.start).filter(|byte| *byte == b'\n').count();
-        Error::at(&self.path, if span.end == 0 { Place::Whole } else { Place::Line(breaks as u64 + 1) }, message)
+        let line = line_at(self.text.as_bytes(), span.start);
+        Error::at(&self.path, if span.end == 0 { Place::Whole } else { Place::Line(line) }, message)
     }
 
     fn toml_fault(&self, error: &toml::de::Error) -> Error {
         self.fault(error.span().unwrap_or_default(), error.message().trim())
     }
+}
+
+fn line_at(text: &[u8], offset: usize) -> u64 {
+    text.iter().take(offset).filter(|byte| **byte == b'\n').count() as u64 + 1
 }

@@ -2,7 +2,7 @@
 
 use crossterm::event::KeyCode;
 
-use crate::tui::keymap::Key::{Char, Plain};
+use crate::tui::keymap::Key::{self, Char, Plain};
 use crate::tui::keymap::{Binding, Keymap, Section};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub enum Action {
     Quit,
 }
 
-const fn digit(number: u8) -> (crate::tui::keymap::Key, Action) {
+const fn digit(number: u8) -> (Key, Action) {
     (Char((b'0' + number) as char), Action::Jump(number as usize - 1))
 }
 

@@ -65,6 +65,8 @@ impl Widget for SliderPanel<'_> {
 /// Truth, estimate and theory, side by side.
 pub struct Figures<'a> {
     pub outcome: Option<&'a Outcome>,
+    /// Shown under the figures, if there is room.
+    pub meanings: &'a str,
     pub theme: Theme,
 }
 
@@ -86,9 +88,15 @@ impl Figures<'_> {
 
 impl Widget for Figures<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let mut frame = self.theme.panel("Results");
+        let frame = self.theme.panel("Results");
         let inner = frame.inner(area);
-        let lines = self.outcome.map_or_else(Vec::new, |outcome| self.lines(outcome, inner.width.into()));
+        let mut lines = self.outcome.map_or_else(Vec::new, |outcome| self.lines(outcome, inner.width.into()));
+        let meanings = wrapped(self.meanings, inner.width.into(), self.theme.faint());
+        if let Some(spare) = usize::from(inner.height).checked_sub(lines.len() + meanings.len())
+            && lines.len() > 1
+        {
+            lines.extend((spare > 0).then(Line::default).into_iter().chain(meanings));
+        }
         let key = match (lines.len().saturating_sub(inner.height.into()), self.outcome) {
             (0, Some(outcome)) if outcome.explained.is_some() => {
                 format!(" {} a typical person ", Theme::symbol(Shape::Target))
@@ -99,7 +107,6 @@ impl Widget for Figures<'_> {
             (0, _) => String::new(),
             (hidden, _) => format!(" {hidden} more in a taller window "),
         };
-        frame = frame.title_bottom(Line::from(key).right_aligned());
-        Paragraph::new(lines).block(frame).render(area, buffer);
+        Paragraph::new(lines).block(frame.title_bottom(Line::from(key).right_aligned())).render(area, buffer);
     }
 }

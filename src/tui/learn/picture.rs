@@ -25,7 +25,8 @@ impl Picture {
             _ => Camera::default(),
         });
         let mut scene = Scene::new(&map, outcome.explained);
-        // The explained person stands for the population, so needs no name.
+        // The explained person stands for the population. Their name and error ellipse would only hide it.
+        scene.lines.retain(|line| line.ends.iter().any(|end| map.corners().contains(end)));
         scene.marks.iter_mut().filter(|mark| mark.shape == Shape::Target).for_each(|mark| mark.name.clear());
         if parents == 4 && outcome.explained.is_none() {
             // The explorer outlines no more than a triangle.

@@ -42,7 +42,11 @@ pub struct Page {
 }
 
 impl Classroom {
-    pub fn new(lessons: Vec<Lesson>, theme: Theme) -> Result<Self> {
+    pub fn new(lessons: Vec<Lesson>, mut theme: Theme) -> Result<Self> {
+        // Lessons are about clouds that overlap, which dots without colour cannot show.
+        if !theme.colour {
+            theme.points = Points::Letters;
+        }
         let page = |lesson: Lesson| {
             let positions = lesson.start.clone();
             Ok(Page { plan: lesson.plan(&positions)?, lesson, positions, chosen_slider: 0, redraws: 0 })
@@ -105,8 +109,8 @@ impl Classroom {
             (Action::Help, _) => self.help = Some(0),
             (Action::Points, _) => {
                 self.theme.points = match self.theme.points {
-                    Points::Braille => Points::Blocks,
-                    Points::Blocks => Points::Letters,
+                    Points::Braille if self.theme.unicode => Points::Blocks,
+                    Points::Braille | Points::Blocks => Points::Letters,
                     Points::Letters => Points::Braille,
                 };
             }

@@ -66,6 +66,10 @@ impl Page {
         format!("A simulation of {} at {}.", counted(scenario.samples(), "sample"), counted(scenario.snps(), "SNP"))
     }
 
+    fn meanings(&self) -> String {
+        self.plan.readouts.iter().map(|readout| readout.meaning()).collect::<Vec<_>>().join(" ")
+    }
+
     fn question(&self) -> String {
         if self.plan.question.is_empty() { String::new() } else { format!("Try: {}", self.plan.question) }
     }
@@ -105,7 +109,8 @@ pub fn most_help_scroll(classroom: &Classroom) -> usize {
 fn with_help<R>(classroom: &Classroom, then: impl FnOnce(Help<Action>) -> R) -> R {
     let page = classroom.page();
     let (title, words) = (printable(page.title()), format!("{} {}", page.text(), page.question()));
-    let notes = [("The three columns", COLUMNS), (&title, &words)];
+    let results = format!("{COLUMNS} {}", page.meanings());
+    let notes = [(&*title, &*words), ("Results", &results)];
     then(Help { keymap: &KEYMAP, notes: &notes, scroll: classroom.help.unwrap_or(0), theme: classroom.theme })
 }
 
@@ -154,7 +159,7 @@ fn lesson(classroom: &Classroom, screen: Rect, buffer: &mut Buffer) {
     }
     SliderPanel { page, theme }.render(places.sliders, buffer);
     let outcome = classroom.picture.as_ref().and_then(|picture| Some(&picture.as_ref().ok()?.outcome));
-    Figures { outcome, theme }.render(places.figures, buffer);
+    Figures { outcome, meanings: &page.meanings(), theme }.render(places.figures, buffer);
     match &classroom.picture {
         _ if places.map.is_empty() => {}
         Some(Ok(picture)) => MapView { map: &picture.map, scene: &picture.scene, theme }.render(places.map, buffer),
