@@ -219,7 +219,7 @@ mod tests {
         let findings = two_way(FEW_SNPS).unwrap();
         assert_near(&findings, "P1's share", &[0.5, 0.3, 0.7], 0.02);
         let eigenvalues = findings.ours("eigenvalues");
-        assert!(eigenvalues[0] > 10.0 * eigenvalues[1], "{findings}");
+        assert!(eigenvalues[0] > 5.0 * eigenvalues[1] && eigenvalues[1] < 1.1 * eigenvalues[3], "{findings}");
 
         let findings = two_way_slanted(FEW_SNPS).unwrap();
         assert_near(&findings, "P1's share", &[0.3, 0.7], 0.02);
