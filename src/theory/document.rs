@@ -47,22 +47,35 @@ impl Document {
 
     /// The values, each of which remembers where in the text it stands.
     pub fn table(&self) -> Result<DeTable<'_>> {
-        DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|error| self.toml_fault(&error))
+        DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            // Curly quotes and no-break spaces, from slides and web pages, look like the real thing.
+            let stray = self.text.get(span.clone()).and_then(|text| text.chars().find(|c| !c.is_ascii()));
+            let hint = stray
+                .map(|stray| format!("; TOML takes \"{stray}\" (U+{:04X}) only between straight quotes", stray as u32));
+            self.fault(span, error.message().trim().to_owned() + &hint.unwrap_or_default())
+        })
     }
 
     /// Reads [`Document::table`], or an edited copy of it.
     pub fn decode<T: DeserializeOwned>(&self, table: DeTable) -> Result<T> {
-        T::deserialize(Spanned::new(0..0, table).into_deserializer()).map_err(|error| self.toml_fault(&error))
+        T::deserialize(Spanned::new(0..0, table).into_deserializer()).map_err(|error| {
+            let plain = [
+                ("expected i64", "expected a whole number"),
+                ("expected usize", "expected a whole number"),
+                ("expected f64", "expected a number"),
+            ];
+            let message = plain
+                .iter()
+                .fold(error.message().trim().to_owned(), |message, (rust, words)| message.replace(rust, words));
+            self.fault(error.span().unwrap_or_default(), message)
+        })
     }
 
     /// An error at the line where `span` starts. The span `0..0` stands for the whole file.
     pub fn fault(&self, span: Range<usize>, message: impl Into<String>) -> Error {
         let line = line_at(self.text.as_bytes(), span.start);
         Error::at(&self.path, if span.end == 0 { Place::Whole } else { Place::Line(line) }, message)
-    }
-
-    fn toml_fault(&self, error: &toml::de::Error) -> Error {
-        self.fault(error.span().unwrap_or_default(), error.message().trim())
     }
 }
 

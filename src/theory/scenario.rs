@@ -282,6 +282,8 @@ mod tests {
             ("M = { size = 3, shares = { Z = 1 }, siblings = 0 }", "siblings must be from 1"),
             ("'=A B' = { size = 3, drift = 0.1 }", "must start with a letter"),
             ("Z = { size = 3, drift = 0.1 }", "duplicate key"),
+            ("M = { size = 2.5, drift = 0.1 }", "expected a whole number"),
+            ("M =\u{a0}{ size = 3, drift = 0.1 }", "(U+00A0)"),
             ("M = 5", "expected a population such as"),
         ] {
             let message = with_population(line).unwrap_err().to_string();
