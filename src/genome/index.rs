@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::{Build, Locus, Sites};
+use super::{Build, Locus, Names, Sites};
 
 /// A way to recognise a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +37,7 @@ pub struct Cursor([usize; Key::ALL.len()]);
 pub struct SiteIndex<'a> {
     pub sites: &'a Sites,
     /// Built on the first name that the cursor misses.
-    by_name: OnceLock<HashTable<u32>>,
-    hasher: RandomState,
+    by_name: OnceLock<NameTable>,
     /// For each build: the placed sites, sorted.
     by_locus: Vec<Vec<(Locus, u32)>>,
 }
@@ -52,12 +51,7 @@ impl<'a> SiteIndex<'a> {
             placed.sort();
             placed
         };
-        Self {
-            sites,
-            by_name: OnceLock::new(),
-            hasher: RandomState::default(),
-            by_locus: sites.builds.iter().map(sorted).collect(),
-        }
+        Self { sites, by_name: OnceLock::new(), by_locus: sites.builds.iter().map(sorted).collect() }
     }
 
     /// The site that a variant is, under each of [`Key::ALL`].
@@ -69,15 +63,12 @@ impl<'a> SiteIndex<'a> {
         }
         if !matches!(name, b"" | b".") {
             // A site found by position is likely to be the one with this name, too.
-            let likely = found[0].or(found[1]).map_or(cursor.0[Key::Name.slot()], |site| site as usize);
-            let site = if likely < self.sites.len() && self.sites.names.get(likely) == name {
-                Some(likely as u32)
-            } else {
-                self.named(name)
-            };
-            if let Some(site) = site {
-                cursor.0[Key::Name.slot()] = site as usize + 1;
-            }
+            let next = &mut cursor.0[Key::Name.slot()];
+            let likely = found[0].or(found[1]).map_or(*next, |site| site as usize);
+            let is_likely = likely < self.sites.len() && self.sites.names.get(likely) == name;
+            let site = if is_likely { Some(likely as u32) } else { self.named(name) };
+            // After a name that the panel lacks, the next is most likely another such.
+            *next = site.map_or(usize::MAX, |site| site as usize + 1);
             found[Key::Name.slot()] = site;
         }
         found
@@ -97,26 +88,63 @@ impl<'a> SiteIndex<'a> {
         &placed[*at..]
     }
 
+    #[inline]
     fn named(&self, name: &[u8]) -> Option<u32> {
-        let key = |site: &u32| plain_name(self.sites.names.get(*site as usize));
-        let table = self.by_name.get_or_init(|| {
-            let mut table = HashTable::with_capacity(self.sites.len());
-            for site in (0..self.sites.len() as u32).filter(|site| !key(site).is_empty()) {
-                let hash = |site: &u32| self.hasher.hash_one(key(site));
-                table.entry(hash(&site), |other| key(other) == key(&site), hash).or_insert(site);
-            }
-            table
-        });
-        let find = |name: &[u8]| {
-            let name = plain_name(name);
-            table.find(self.hasher.hash_one(name), |site| key(site) == name).copied()
-        };
-        // A VCF lists a variant's several names with semicolons.
-        if name.contains(&b';') { name.split(|byte| *byte == b';').find_map(find) } else { find(name) }
+        let table = self.by_name.get_or_init(|| NameTable::new(&self.sites.names));
+        table.find(&self.sites.names, name).or_else(|| {
+            // A VCF lists a variant's several names with semicolons.
+            let is_list = name.len() > 2 && name.iter().fold(false, |any, byte| any | (*byte == b';'));
+            is_list.then(|| name.split(|byte| *byte == b';').find_map(|name| table.find(&self.sites.names, name)))?
+        })
+    }
+}
+
+/// The first site with each name.
+struct NameTable {
+    sites: HashTable<u32>,
+    hasher: RandomState,
+    /// Three bits of one word for each name. Most names in a whole genome are not a panel's, and this turns nearly all of
+    /// them away without a mispredicted branch or a look at the names.
+    filter: Vec<u64>,
+}
+
+impl NameTable {
+    fn new(names: &Names) -> Self {
+        let (count, key) = (names.iter().len(), |site: &u32| plain_name(names.get(*site as usize)));
+        let filter = vec![0; (count / 4).next_power_of_two()];
+        let mut table = Self { sites: HashTable::with_capacity(count), hasher: RandomState::default(), filter };
+        for site in (0..count as u32).filter(|site| !key(site).is_empty()) {
+            let hash_of = |site: &u32| table.hasher.hash_one(key(site));
+            let hash = hash_of(&site);
+            table.sites.entry(hash, |other| key(other) == key(&site), hash_of).or_insert(site);
+            let (word, bits) = table.filter_bits(hash);
+            table.filter[word] |= bits;
+        }
+        table
+    }
+
+    #[inline]
+    fn filter_bits(&self, hash: u64) -> (usize, u64) {
+        (
+            (hash >> 32) as usize & (self.filter.len() - 1),
+            1 << (hash % 64) | 1 << (hash >> 6 & 63) | 1 << (hash >> 12 & 63),
+        )
+    }
+
+    #[inline]
+    fn find(&self, names: &Names, name: &[u8]) -> Option<u32> {
+        let name = plain_name(name);
+        let hash = self.hasher.hash_one(name);
+        let (word, bits) = self.filter_bits(hash);
+        if self.filter[word] & bits != bits {
+            return None;
+        }
+        self.sites.find(hash, |&site| plain_name(names.get(site as usize)) == name).copied()
     }
 }
 
 /// A name without the prefix that an array gave it: `GSA-rs123` and `exm-rs123` are `rs123`, and `chr1:5` is `1:5`.
+#[inline]
 fn plain_name(name: &[u8]) -> &[u8] {
     if name.starts_with(b"rs") {
         return name;

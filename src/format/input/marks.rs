@@ -25,6 +25,16 @@ pub fn within(bytes: &[u8], range: RangeInclusive<u8>) -> u64 {
     marks
 }
 
+/// How many of `bytes` are `wanted`.
+#[inline(always)]
+pub fn count(bytes: &[u8], wanted: u8) -> usize {
+    if bytes.len() <= 64 {
+        equal(bytes, wanted).count_ones() as usize
+    } else {
+        memchr::memchr_iter(wanted, bytes).count()
+    }
+}
+
 /// The compiler does not find the instruction that gathers a bit from each byte, so it is named here.
 #[inline(always)]
 fn sixteen(bytes: &[u8], low: u8, span: u8) -> u64 {

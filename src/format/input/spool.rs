@@ -47,29 +47,24 @@ impl Rows {
     /// Adds a row from the code of each sample's [`Call`].
     #[inline(always)]
     pub fn push_codes(&mut self, codes: &[u8]) {
-        pack(codes, self.push_calls(), |code| code);
+        let (calls, (fours, rest)) = (self.push_calls(), codes.as_chunks());
+        for (byte, four) in calls.iter_mut().zip(fours) {
+            *byte = gather_codes(u32::from_le_bytes(*four));
+        }
+        if let Some(byte) = calls.get_mut(fours.len()) {
+            *byte = rest.iter().rev().fold(0, |byte, code| byte << 2 | code);
+        }
     }
 
     /// Adds a row of dosages, as calls if all are whole.
-    #[inline(always)]
     pub fn push_dosages(&mut self, dosages: &[Dosage]) {
-        let is_whole = |dosage: &Dosage| dosage.0.is_multiple_of(Dosage::UNIT) | (*dosage == Dosage::MISSING);
-        if dosages.iter().all(is_whole) {
-            pack(dosages, self.push_calls(), |dosage| dosage.nearest_call() as u8);
+        if dosages.iter().all(|dosage| dosage.0.is_multiple_of(Dosage::UNIT) | (*dosage == Dosage::MISSING)) {
+            for (byte, four) in self.push_calls().iter_mut().zip(dosages.chunks(4)) {
+                *byte = four.iter().rev().fold(0, |byte, dosage| byte << 2 | dosage.nearest_call() as u8);
+            }
         } else {
             self.push(bytemuck::cast_slice(dosages));
         }
-    }
-}
-
-#[inline(always)]
-fn pack<T: Copy>(values: &[T], calls: &mut [u8], code: impl Fn(T) -> u8 + Copy) {
-    let (fours, rest) = values.as_chunks::<4>();
-    for (byte, four) in calls.iter_mut().zip(fours) {
-        *byte = gather_codes(u32::from_le_bytes(four.map(code)));
-    }
-    if let Some(byte) = calls.get_mut(fours.len()) {
-        *byte = rest.iter().rev().fold(0, |byte, &value| byte << 2 | code(value));
     }
 }
 

@@ -127,20 +127,28 @@ impl<'a, const CSV: bool> Iterator for Fields<'a, CSV> {
 }
 
 /// A whole number, also as R and spreadsheets write round ones: `1e+05`, `100000.0`.
-#[inline]
+#[inline(always)]
 pub fn whole_number(field: &[u8]) -> Option<u32> {
-    if (1..=9).contains(&field.len()) {
-        let (mut number, mut all_digits) = (0u32, true);
-        for byte in field {
-            let digit = byte.wrapping_sub(b'0');
-            all_digits &= digit < 10;
-            number = number.wrapping_mul(10).wrapping_add(digit.into());
-        }
-        if all_digits {
-            return Some(number);
-        }
+    plain_digits(field)
+        .or_else(|| number(field).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32))
+}
+
+/// Reads up to nine digits. Most positions have eight or nine, and eight are read at once.
+#[inline(always)]
+fn plain_digits(field: &[u8]) -> Option<u32> {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
+    let Some(&last) = field.last_chunk().filter(|_| field.len() <= 9) else {
+        let zero = (1..8).contains(&field.len()).then_some(0)?;
+        return field.iter().try_fold(zero, |number, &byte| Some(10 * number + digit(byte)?));
+    };
+    let digits = u64::from_le_bytes(last) ^ (0x30 * EACH);
+    if (digits.wrapping_add(0x76 * EACH) | digits) & (0x80 * EACH) != 0 {
+        return None;
     }
-    number(field).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32)
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(digit(field[0])? * (field.len() as u32 - 8) * 100_000_000 + (fours * 10_000 + (fours >> 32)) as u32)
 }
 
 /// A finite number.
@@ -185,6 +193,11 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn whole_numbers_are_those_of_the_standard_library(field in "[0-9]{0,11}|[0-9/:x]{7,10}") {
+            prop_assert_eq!(whole_number(field.as_bytes()), field.parse().ok());
+        }
+
         #[test]
         fn fields_are_those_of_a_plain_split(line in "[abé \t]{0,200}") {
             let expected: Vec<_> = line.split_ascii_whitespace().map(str::as_bytes).collect();

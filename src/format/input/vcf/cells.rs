@@ -99,8 +99,7 @@ impl<'a> Cells<'a> {
         let read = |codes: &mut [u8], cells: &[[u8; 4]]| {
             let mut faults = 0;
             for (code, cell) in codes.iter_mut().zip(cells) {
-                let word = u32::from_le_bytes(*cell);
-                let [first, separator, second, end] = [0, 8, 16, 24].map(|shift| (word >> shift) as u8);
+                let [first, separator, second, end] = bytes_of(u32::from_le_bytes(*cell));
                 let is_plain = is_allele(first) & is_separator(separator) & is_allele(second) & (end == b'\t');
                 faults |= u8::from(!is_plain);
                 *code = call_code([first, second], b'0', digit);
@@ -150,7 +149,7 @@ impl<'a> Cells<'a> {
     fn read_leading_calls(&mut self, digit: u8) -> bool {
         let mut faults = 0;
         for (code, &head) in self.codes.iter_mut().zip(&self.heads) {
-            let [first, separator, second, end] = [0, 8, 16, 24].map(|shift| (head >> shift) as u8);
+            let [first, separator, second, end] = bytes_of(head as u32);
             let is_haploid = ends_field(separator);
             let is_diploid = is_separator(separator) & is_allele(second) & ends_field(end);
             faults |= u8::from(!(is_allele(first) & (is_haploid | is_diploid)));
@@ -188,6 +187,12 @@ fn cell<'l>(line: &'l [u8], starts: &[u32], sample: usize) -> &'l [u8] {
     &line[starts[sample] as usize..starts[sample + 1] as usize - 1]
 }
 
+/// By shifts, which the compiler applies to whole vectors of words.
+#[inline(always)]
+fn bytes_of(word: u32) -> [u8; 4] {
+    [word as u8, (word >> 8) as u8, (word >> 16) as u8, (word >> 24) as u8]
+}
+
 #[inline(always)]
 fn is_allele(byte: u8) -> bool {
     (byte.wrapping_sub(b'0') < 10) | (byte == b'.')
@@ -220,11 +225,11 @@ fn short_dosage(head: u64) -> Dosage {
         let pairs = four.wrapping_mul(10).wrapping_add(four >> 8);
         (pairs & 0xff) * 100 + (pairs >> 16 & 0xff)
     };
-    let millionths = (join(in_order as u32) * 10_000 + join((in_order >> 32) as u32)) as i32;
+    let millionths = join(in_order as u32) * 10_000 + join((in_order >> 32) as u32);
     if head as u8 == b'.' && inside == 0xff {
         Dosage::MISSING
     } else if are_digits & (ends != 0) & (inside != 0) & (millionths <= 2_000_000) {
-        Dosage::from_copies(millionths as f32 / 1e6)
+        Dosage::from_copies(millionths as i32 as f32 / 1e6)
     } else {
         UNREAD
     }

@@ -84,7 +84,7 @@ impl Text {
         )?;
         let is_whole = match self.samples {
             0 => !info.is_empty() && samples.is_empty(),
-            count => is_counted || (!samples.is_empty() && memchr::memchr_iter(b'\t', samples).count() + 1 == count),
+            count => is_counted || (!samples.is_empty() && marks::count(samples, b'\t') + 1 == count),
         };
         if is_whole { Ok(()) } else { Err("has the wrong number of columns".into()) }
     }

@@ -93,6 +93,6 @@ fn read<E: Encoding>(mut stream: Stream, encoding: E, samples: Vec<Sample>, want
     if has_rows && !has_genotypes && !samples.is_empty() {
         return Err(Error::file(path, "has neither calls (GT) nor dosages (DS); `bcftools call` makes calls from PL"));
     }
-    let format = if catalog.has_blocks { "gVCF" } else { E::NAME };
+    let format = E::NAME;
     Ok(Genotypes { path: path.to_owned(), format, samples, catalog, knows_reference: true, source: spool.finish()? })
 }
