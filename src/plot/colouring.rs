@@ -91,10 +91,6 @@ impl Colouring {
         };
         Self { by, keys, classes }
     }
-
-    pub fn ink(&self, sample: usize) -> Ink {
-        self.keys[self.classes[sample] as usize].ink
-    }
 }
 
 /// A label that is a parent's name has that parent's colour. The others take the colours after the parents'.

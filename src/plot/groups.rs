@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Subset;
 use crate::genome::Sample;
@@ -14,14 +14,12 @@ pub struct Groups {
     labels: Vec<Option<String>>,
     /// The group of each sample.
     pub of: Arc<[u32]>,
-    pub sizes: Vec<usize>,
 }
 
 impl Groups {
     pub fn new(samples: &[Sample]) -> Self {
-        let mut sizes: HashMap<Option<&str>, usize> = HashMap::default();
-        samples.iter().for_each(|sample| *sizes.entry(sample.label.as_deref()).or_default() += 1);
-        let mut labels: Vec<_> = sizes.keys().copied().collect();
+        let distinct: HashSet<_> = samples.iter().map(|sample| sample.label.as_deref()).collect();
+        let mut labels = Vec::from_iter(distinct);
         // A number at the end sorts by value, which puts pop2 before pop10.
         labels.sort_by_cached_key(|label| {
             let stem = label.map(|label| label.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase());
@@ -30,7 +28,7 @@ impl Groups {
         let indices: HashMap<_, u32> = labels.iter().copied().zip(0..).collect();
         Self {
             of: samples.iter().map(|sample| indices[&sample.label.as_deref()]).collect(),
-            sizes: labels.iter().map(|label| sizes[label]).collect(),
+
             labels: labels.into_iter().map(|label| label.map(String::from)).collect(),
         }
     }

@@ -60,7 +60,7 @@ impl Labeller {
             let covered: f32 = self.costs[padded(place)].iter().copied().sum::<Option<f32>>()?;
             let off_centre = (place[0] as f32 + width as f32 / 2.0 - 0.5 - anchor[0] as f32).abs();
             let gap = (off_centre - width as f32 / 2.0).max(0.0);
-            Some((place, covered + gap + 0.1 * off_centre + 2.2 * place[1].abs_diff(anchor[1]) as f32))
+            Some((place, covered + 2.0 * gap + 0.1 * off_centre + 3.5 * place[1].abs_diff(anchor[1]) as f32))
         };
         let places = near_rows.flat_map(|row| lefts.clone().map(move |left| [left, row]));
         let (best, _) = places.filter_map(cost).min_by(|a, b| a.1.total_cmp(&b.1))?;

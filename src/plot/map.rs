@@ -168,11 +168,6 @@ impl Map {
         self.layers = Arc::default();
     }
 
-    /// Fixes the part of the plane that is in view. `None` follows the data again.
-    pub fn set_viewport(&mut self, viewport: Option<Viewport>) {
-        self.viewport = viewport;
-    }
-
     /// Takes the camera, viewport and colours of an earlier map with the same panel, as far as they still apply.
     pub fn look_like(&mut self, earlier: &Self) {
         let same_parents = self.report.parents().eq(earlier.report.parents());

@@ -7,6 +7,8 @@ mod bars;
 mod camera;
 mod colouring;
 pub mod figure;
+#[cfg(test)]
+pub mod fixture;
 mod groups;
 mod labels;
 mod map;
@@ -17,14 +19,14 @@ mod split;
 mod subset;
 mod viewport;
 
-pub use bars::{Bars, Slot, Stack};
+pub use bars::{Bars, Slot};
 pub use camera::{Camera, Lens};
 pub use colouring::{ColourBy, Colouring, Key};
 pub use groups::{Groups, Summary};
 pub use labels::shortened;
-pub use map::{Entry, Layers, Map};
+pub use map::{Layers, Map};
 pub use palette::Ink;
-pub use raster::{Dots, Raster, Spot};
+pub use raster::{Dots, Raster};
 pub use scene::{Area, Line, Mark, Scene, Shape, Weight};
 pub use split::{Split, largest_shares};
 pub use subset::Subset;

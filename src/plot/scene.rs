@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::labels::Labeller;
-use super::{Camera, ColourBy, Ink, Layers, Map, Point, Split, shortened};
+use super::{Camera, ColourBy, Ink, Layers, Map, Point, Raster, Split, Viewport, shortened};
 
 /// Shapes in the camera's plane. Later ones are drawn over earlier ones, and earlier marks choose the places of their
 /// names first.
@@ -72,6 +72,27 @@ impl Mark {
     }
 }
 
+impl Line {
+    /// A point for each dot that the line lights in a grid of this many columns and rows.
+    pub fn dots(&self, viewport: Viewport, size: [usize; 2]) -> Vec<Point> {
+        let Some([from, to]) = viewport.clip(self.ends[0], self.ends[1]) else { return Vec::new() };
+        let dot = [viewport.size[0] / (2 * size[0]) as f32, viewport.size[1] / (4 * size[1]) as f32];
+        let lengths = [0, 1].map(|axis| (to[axis] - from[axis]).abs() / dot[axis]);
+        let steps = lengths[0].max(lengths[1]).ceil().clamp(1.0, 10_000.0);
+        let beside = if lengths[0] > lengths[1] { [0.0, dot[1]] } else { [dot[0], 0.0] };
+        let (stride, offsets): (usize, &[f32]) = match self.weight {
+            Weight::Guide | Weight::Solid => (1, &[0.0]),
+            Weight::Dotted => (3, &[0.0]),
+            Weight::Thick => (1, &[-0.5, 0.5]),
+        };
+        let points = (0..=steps as usize).step_by(stride).flat_map(|step| {
+            let along = move |axis: usize| from[axis] + (to[axis] - from[axis]) * step as f32 / steps;
+            offsets.iter().map(move |offset| [0, 1].map(|axis| along(axis) + offset * beside[axis]))
+        });
+        points.collect()
+    }
+}
+
 impl Area {
     /// Twice the area, positive if the corners run anticlockwise.
     pub fn signed_size([a, b, c]: [Point; 3]) -> f32 {
@@ -87,28 +108,37 @@ impl Area {
 impl Scene {
     /// More names or symbols of one kind than this would hide the points.
     const MOST_MARKS: usize = 60;
+    /// The magnification from which crowded places have room for names.
+    const CLOSE: f32 = 2.0;
 
     /// The scene of a map, with the geometry of one sample if it is selected.
     pub fn new(map: &Map, selected: Option<usize>) -> Self {
         let mut scene = Self::default();
         let corners = map.corners();
-        for (parent, name) in map.report().parents().enumerate() {
-            scene.marks.push(Mark::new(corners[parent], Shape::Corner, Ink::category(parent), name));
-        }
         let split = selected.and_then(|sample| map.report().proportions(sample)).map(Split::new);
         let outlined: Vec<usize> = match (&split, map.camera()) {
             (Some(split), _) => split.parents().collect(),
             (None, Camera::FaceOn(parents)) => parents.clone(),
             (None, Camera::Axes(_)) => (0..corners.len()).filter(|_| corners.len() <= 3).collect(),
         };
+        // The other parents lie off the triangle's plane, and must not seem to belong to it.
+        let is_aside = |parent: &usize| !outlined.is_empty() && !outlined.contains(parent);
+        let (aside, main): (Vec<usize>, Vec<usize>) = (0..corners.len()).partition(is_aside);
+        let name = |parent: usize| &map.report().admixture.parents.list[parent].name;
+        let corner = |parent: usize| Mark::new(corners[parent], Shape::Corner, Ink::category(parent), name(parent));
+        scene.marks.extend(main.into_iter().map(corner));
         for (index, &a) in outlined.iter().enumerate() {
             outlined[..index].iter().for_each(|&b| scene.line(corners[a], corners[b], Ink::Faint, Weight::Guide));
         }
         if let Some(sample) = selected.filter(|&sample| map.points()[sample][0].is_finite()) {
             scene.explain(map, sample, split.as_ref());
         }
-        scene.name_groups(map);
-        scene.name_populations(map);
+        scene.marks.extend(aside.into_iter().map(|parent| Mark { ink: Ink::Faint, ..corner(parent) }));
+        // Beside a person's shares, further names would be clutter, unless the view is close enough to have room.
+        if split.is_none() || map.zoom() >= Self::CLOSE {
+            scene.name_groups(map);
+            scene.name_populations(map);
+        }
         if map.flagged().len() <= Self::MOST_MARKS {
             let flagged = map.flagged().iter().map(|&sample| sample as usize);
             scene.mark_samples(map, flagged, Shape::Cross, Ink::Alert);
@@ -139,11 +169,22 @@ impl Scene {
         let mut labeller = Labeller::new(layers.samples.size());
         labeller.avoid(&layers.context, 0.3);
         labeller.avoid(&layers.samples, 1.0);
+        let along = self.lines.iter().flat_map(|line| line.dots(layers.viewport, layers.samples.size()));
+        labeller
+            .avoid(&Raster::new(layers.viewport, layers.samples.size(), &[Ink::Plain], along.map(|dot| (dot, 0))), 0.5);
         self.symbols().filter_map(cell).for_each(|cell| labeller.reserve(cell));
         let named = self.marks.iter().filter(|mark| !mark.name.is_empty());
+        // Parents and the selection are always named. Other names may cover a small part of the map between them.
+        let mut spare = (layers.samples.size().iter().product::<usize>() / 25).max(48);
         let place = |mark| {
-            let reach = if matches!(mark, &Mark { shape: Shape::Corner | Shape::Target, .. }) { 3 } else { 1 };
-            Some((labeller.place(cell(mark)?, mark.name.width(), reach)?, mark))
+            let (anchor, &Mark { shape, ref name, .. }) = (cell(mark)?, mark);
+            if matches!(shape, Shape::Corner | Shape::Target) {
+                return Some((labeller.place(anchor, name.width(), 3)?, mark));
+            }
+            let left = spare.checked_sub(name.width())?;
+            let start = labeller.place(anchor, name.width(), 1)?;
+            spare = left;
+            Some((start, mark))
         };
         named.filter_map(place).collect()
     }
@@ -168,6 +209,7 @@ impl Scene {
             part.extend(split.parents().filter(|&other| other != parent).map(|other| corners[other]));
             if let [a, b, c] = part[..] {
                 self.areas.push(Area { corners: [a, b, c], ink });
+                self.line(b, c, ink, Weight::Guide);
                 self.line(foot, corners[parent], Ink::Plain, Weight::Solid);
             } else {
                 self.line(foot, part[1], ink, Weight::Thick);
@@ -198,7 +240,8 @@ impl Scene {
     fn name_populations(&mut self, map: &Map) {
         let report = map.report();
         let unions = report.admixture.parents.list.iter().filter(|parent| parent.populations.len() > 1);
-        let crowded: Vec<_> = unions.flat_map(|parent| &parent.populations).filter(|_| map.zoom() < 2.0).collect();
+        let crowded: Vec<_> =
+            unions.flat_map(|parent| &parent.populations).filter(|_| map.zoom() < Self::CLOSE).collect();
         let populations = report.panel.populations().iter().enumerate().filter(|_| map.shows_reference());
         for (_, population) in populations.filter(|(index, _)| !crowded.contains(&index)).take(Self::MOST_MARKS) {
             if !self.names(&population.name) {
@@ -210,5 +253,45 @@ impl Scene {
 
     fn names(&self, name: &str) -> bool {
         self.marks.iter().any(|mark| mark.name == name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plot::fixture;
+
+    #[test]
+    fn shaded_areas_are_in_the_ratio_of_the_shares_from_every_camera() {
+        let mut map = Map::new(fixture::report(&fixture::panel(5), 6, 5));
+        for camera in [Camera::Axes([0, 1]), Camera::Axes([1, 2]), Camera::FaceOn(vec![1, 2, 3])] {
+            map.set_camera(camera);
+            let sizes: Vec<_> =
+                Scene::new(&map, Some(1)).areas.iter().map(|area| Area::signed_size(area.corners).abs()).collect();
+            let shares = &map.report().proportions(1).unwrap()[1..4];
+            assert_eq!(sizes.len(), 3);
+            for (size, share) in sizes.iter().zip(shares) {
+                assert!((size / sizes.iter().sum::<f32>() - share / shares.iter().sum::<f32>()).abs() < 1e-4);
+            }
+        }
+    }
+
+    #[test]
+    fn face_on_keeps_the_true_lengths_of_the_edges() {
+        let mut map = Map::new(fixture::report(&fixture::panel(5), 6, 5));
+        map.set_camera(Camera::FaceOn(vec![0, 3, 4]));
+        let parents = &map.report().admixture.parents.list;
+        for (a, b) in [(0, 3), (0, 4), (3, 4)] {
+            let squared: f64 = parents[a].corner.iter().zip(&parents[b].corner).map(|(a, b)| (a - b).powi(2)).sum();
+            let ([ax, ay], [bx, by]) = (map.corners()[a], map.corners()[b]);
+            assert!(((ax - bx).hypot(ay - by) - squared.sqrt() as f32).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn the_ring_around_a_sample_is_its_95_percent_region() {
+        let map = Map::new(fixture::report(&fixture::panel(3), 1, 0));
+        let ring = map.lens().error_ellipse(&map.report().projection.scores, 0, [0.0; 2]);
+        assert!(ring.len() > 12 && ring.iter().all(|[x, y]| (x.hypot(*y) - 2.448).abs() < 1e-3), "{ring:?}");
     }
 }

@@ -1,5 +1,7 @@
 //! The segment or triangle that explains a set of shares.
 
+use super::Point;
+
 /// Two or three parents, and the point between them that cuts their segment or triangle in the ratio of their shares.
 ///
 /// Ratios of lengths on a line, and of areas in a plane, survive any linear map. So the parts are true to the shares
@@ -33,7 +35,7 @@ impl Split {
     }
 
     /// Where the parts meet, given where each parent lies.
-    pub fn foot(&self, corners: &[super::Point]) -> super::Point {
+    pub fn foot(&self, corners: &[Point]) -> Point {
         let mean = |axis: usize| self.parts.iter().map(|&(parent, share)| share * corners[parent][axis]).sum::<f32>();
         [mean(0) / self.covered(), mean(1) / self.covered()]
     }

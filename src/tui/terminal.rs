@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{panic, process, thread};
 
-use crossbeam_channel::{Sender, unbounded};
+use crossbeam_channel::{Receiver, Sender, unbounded};
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{self, DisableMouseCapture, KeyCode, KeyModifiers};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
@@ -65,23 +65,7 @@ pub fn run<A: App>(app: A, effects: Vec<Effect<A::Message>>) -> anyhow::Result<(
     let signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT])?;
     session.take().inspect_err(|_| restore())?;
     listen(signals, sender);
-    let serve = || -> io::Result<()> {
-        session.perform(effects)?;
-        session.refit()?;
-        while session.outcome.is_none() {
-            session.terminal.draw(|frame| app::draw(&session.app, frame.buffer_mut()))?;
-            let Ok(first) = inputs.recv() else { break };
-            let deadline = Instant::now() + LONGEST_WITHOUT_FRAME;
-            for input in [first].into_iter().chain(inputs.try_iter()) {
-                session.handle(input)?;
-                if session.outcome.is_some() || Instant::now() > deadline {
-                    break;
-                }
-            }
-        }
-        Ok(())
-    };
-    if { serve }().is_err() {
+    if session.serve(effects, &inputs).is_err() {
         // A terminal that cannot be written to has hung up, whether or not the signal has come yet.
         die_of(SIGHUP);
     }
@@ -101,6 +85,23 @@ fn listen<M: Send + 'static>(mut signals: Signals, sender: Sender<Input<M>>) {
 }
 
 impl<A: App> Session<A> {
+    fn serve(&mut self, effects: Vec<Effect<A::Message>>, inputs: &Receiver<Input<A::Message>>) -> io::Result<()> {
+        self.perform(effects)?;
+        self.refit()?;
+        while self.outcome.is_none() {
+            self.terminal.draw(|frame| app::draw(&self.app, frame.buffer_mut()))?;
+            let Ok(first) = inputs.recv() else { break };
+            let deadline = Instant::now() + LONGEST_WITHOUT_FRAME;
+            for input in [first].into_iter().chain(inputs.try_iter()) {
+                self.handle(input)?;
+                if self.outcome.is_some() || Instant::now() > deadline {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn take(&mut self) -> io::Result<()> {
         TAKEN.store(true, Ordering::SeqCst);
         enable_raw_mode()?;
@@ -197,4 +198,52 @@ fn restore_on_panic() {
         let _no_more_files = atomic::abandon_all();
         process::exit(101);
     }));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+    use ratatui::buffer::Buffer;
+    use ratatui::layout::Rect;
+
+    use super::*;
+    use crate::tui::jobs::Job;
+    use crate::tui::theme::Theme;
+
+    struct Idle;
+
+    impl App for Idle {
+        type Message = ();
+
+        fn update(&mut self, _: Event<()>) -> Vec<Effect<()>> {
+            Vec::new()
+        }
+
+        fn view(&self, _: Rect, _: &mut Buffer) {}
+
+        fn theme(&self) -> Theme {
+            Theme::default()
+        }
+    }
+
+    /// The test runs itself again on a pseudo-terminal, since the panic ends the process.
+    #[test]
+    fn a_panic_in_a_job_restores_the_terminal_and_is_reported() {
+        const INSIDE: &str = "ADMIXSCOPE_TEST_PANIC";
+        if std::env::var_os(INSIDE).is_some() {
+            run(Idle, vec![Effect::Spawn(Job::new("lane", |_, _| panic!("the job broke")))]).unwrap();
+        }
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args([thread::current().name().unwrap(), "--exact", "--nocapture"]);
+        command.env(INSIDE, "1");
+        let (modes, mut child) = (pty.master.get_termios(), pty.slave.spawn_command(command).unwrap());
+        drop(pty.slave);
+        let mut output = String::new();
+        pty.master.try_clone_reader().unwrap().read_to_string(&mut output).unwrap();
+        assert_eq!((child.wait().unwrap().exit_code(), pty.master.get_termios()), (101, modes));
+        assert!(output.split_once("\x1b[?1049l").unwrap().1.contains("the job broke"), "{output:?}");
+    }
 }

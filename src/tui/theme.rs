@@ -103,7 +103,7 @@ impl Theme {
     pub fn fill(self, parent: usize) -> char {
         let patterns = match (self.unicode, self.colour) {
             (true, true) => "█",
-            (true, false) => "█░▓╱▒═╳│╲┼·o",
+            (true, false) => "█░╱▒═╳▓│╲┼·o",
             (false, _) => "#:=/%+x|\\-.o",
         };
         patterns.chars().cycle().nth(parent).unwrap_or(' ')

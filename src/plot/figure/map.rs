@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::page::{CHARACTER, GREY, Page, Path, width_of};
+use super::page::{Attributes, CHARACTER, GREY, Page, Path, width_of};
 use crate::plot::{Ink, Map, Point, Raster, Scene, Shape, Viewport, Weight, shortened};
 use crate::words::thousands;
 
@@ -50,7 +50,7 @@ pub fn draw(map: &Map, scene: &Scene) -> String {
 
 /// The shape, ink and words of each line of the legend. [`Shape::None`] stands for a sample's own symbol.
 fn legend(map: &Map, scene: &Scene) -> Vec<(Option<Shape>, Ink, String)> {
-    const MOST: usize = 2 * LEGEND_ROWS - 5;
+    const MOST: usize = 2 * LEGEND_ROWS - 6;
     let entries = map.legend().iter().take(MOST).map(|entry| {
         (Some(Shape::None), entry.key.ink, format!("{} ({})", shortened(&entry.key.name, 28), thousands(entry.count)))
     });
@@ -59,6 +59,7 @@ fn legend(map: &Map, scene: &Scene) -> Vec<(Option<Shape>, Ink, String)> {
     let others = [
         (more > 0, None, Ink::Plain, format!("and {} more", thousands(more))),
         (map.background().next().is_some(), Some(Shape::None), Ink::Faint, map.background_name().into()),
+        (has(Shape::Centroid), Some(Shape::Centroid), Ink::Faint, "centroid".into()),
         (true, Some(Shape::Corner), Ink::Plain, "parent".into()),
         (has(Shape::Cross), Some(Shape::Cross), Ink::Alert, "flagged".into()),
         (has(Shape::Plus), Some(Shape::Plus), Ink::Plain, "marked".into()),
@@ -190,8 +191,7 @@ impl Drawing<'_> {
             let middle = [column as f32 + mark.name.width() as f32 / 2.0, row as f32 + 0.5];
             let at = [0, 1].map(|axis| ORIGIN[axis] + middle[axis] * SIZE[axis] / grid[axis] as f32);
             let colour = if mark.ink == Ink::Faint { GREY } else { mark.ink.hex() };
-            let halo: super::page::Attributes =
-                &[("stroke", &"white"), ("stroke-width", &3.5), ("stroke-linejoin", &"round")];
+            let halo: Attributes = &[("stroke", &"white"), ("stroke-width", &3.5), ("stroke-linejoin", &"round")];
             self.page.text(at, "middle", "white", &mark.name, halo);
             self.page.text(at, "middle", colour, &mark.name, &[]);
         }

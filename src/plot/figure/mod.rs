@@ -49,3 +49,59 @@ fn encode(svg: &str, image: ImageFormat, out: &mut dyn Write) -> io::Result<()> 
         ImageFormat::Png => out.write_all(&png::render(svg)?),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use resvg::tiny_skia::Pixmap;
+    use resvg::usvg::roxmltree::Document;
+
+    use super::*;
+    use crate::genome::Sample;
+    use crate::plot::fixture;
+
+    fn bytes(report: &Report, kind: Figure, image: ImageFormat) -> Vec<u8> {
+        let mut out = Vec::new();
+        write(report, kind, image, &mut out).unwrap();
+        out
+    }
+
+    fn texts(svg: &[u8]) -> Vec<String> {
+        let document = Document::parse(str::from_utf8(svg).unwrap()).unwrap();
+        document
+            .descendants()
+            .filter(|node| node.has_tag_name("text"))
+            .filter_map(|node| Some(node.text()?.into()))
+            .collect()
+    }
+
+    #[test]
+    fn names_stay_text() {
+        let mut report = fixture::report(&fixture::panel(3), 6, 0);
+        let odd = |sample: &Sample| Sample { label: Some("<b>&amp;]]>\x1b".into()), ..sample.clone() };
+        let samples = report.samples()[..5].iter().map(odd).chain([Sample::named("last")]).collect();
+        Arc::make_mut(&mut report.projection).samples = samples;
+        assert!(texts(&bytes(&report, Figure::Map, ImageFormat::Svg)).contains(&"<b>&amp;]]>? (5)".into()));
+        assert!(texts(&bytes(&report, Figure::Bars, ImageFormat::Svg)).contains(&"<b>&amp;]]>?".into()));
+    }
+
+    #[test]
+    fn a_large_cohort_makes_a_small_figure_with_a_full_legend() {
+        let report = fixture::report(&fixture::panel(3), 100_000, 2);
+        let (map, bars) =
+            (bytes(&report, Figure::Map, ImageFormat::Svg), bytes(&report, Figure::Bars, ImageFormat::Svg));
+        assert!(map.len() < 1_000_000 && bars.len() < 100_000, "{} and {}", map.len(), bars.len());
+        for text in ["site0 (50,000)", "site1 (49,999)", "PC1 (20%)", "reference"] {
+            assert!(texts(&map).contains(&text.into()), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_png_has_the_bars_in_their_parents_colours() {
+        let png = bytes(&fixture::report(&fixture::panel(3), 5, 0), Figure::Bars, ImageFormat::Png);
+        let image = Pixmap::decode_png(&png).unwrap();
+        let colour = |y| image.pixel(1300, y).map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+        assert_eq!([colour(120), colour(800)], [Some([0x00, 0x9e, 0x73]), Some([0xe6, 0x9f, 0x00])]);
+    }
+}

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Paragraph, Widget};
+use ratatui::widgets::{Clear, Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::{padded, popup, wrapped};
@@ -66,6 +66,7 @@ impl<A: Copy + PartialEq> Widget for Help<'_, A> {
         let more = if self.scroll < most { " ↓ more " } else { "" };
         let frame = self.theme.panel("Help").title_bottom(Line::styled(more, self.theme.accent()).right_aligned());
         let size = [columns.len() * (width + Self::GUTTER) - Self::GUTTER, columns[0].len()];
+        Clear.render(area, buffer);
         let inner = popup(frame, size, area, buffer);
         for (index, lines) in columns.into_iter().enumerate() {
             let column = Rect { x: inner.x + (index * (width + Self::GUTTER)) as u16, width: width as u16, ..inner };

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
-use crate::plot::{self, Camera, Dots, Ink, Layers, Map, Point, Scene, Shape, Viewport, Weight, shortened};
+use crate::plot::{Camera, Dots, Ink, Layers, Map, Point, Scene, Shape, Viewport, Weight, shortened};
 use crate::tui::theme::{Points, Theme};
 use crate::words::thousands;
 
@@ -32,7 +32,7 @@ impl Plot {
     pub fn new(map: &Map, area: Rect) -> Self {
         let gutter = if map.lens().units[1].is_some() && area.width >= 44 { Self::GUTTER } else { 0 };
         let inner = Self::frame(map, area).inner(Margin::new(1, 1));
-        let area = Rect { x: inner.x + gutter, width: inner.width - gutter, ..inner };
+        let area = Rect { x: inner.x + gutter, width: inner.width.saturating_sub(gutter), ..inner };
         // A cell is about twice as tall as it is wide.
         Self { area, viewport: map.viewport(f32::from(area.width.max(1)) / f32::from(2 * area.height.max(1))) }
     }
@@ -124,7 +124,8 @@ impl MapView<'_> {
         let size = plot.size();
         let mut cells = vec![(Dots::default(), Ink::Plain); size[0] * size[1]];
         for line in self.scene.lines.iter().filter(|line| wanted(line.weight)) {
-            for (cell, dot) in dots_along(line, plot) {
+            let points = line.dots(plot.viewport, size).into_iter();
+            for (cell, dot) in points.filter_map(|point| Dots::locate(&plot.viewport, point, size)) {
                 cells[cell] = (Dots(cells[cell].0.0 | dot.0), line.ink);
             }
         }
@@ -177,8 +178,8 @@ impl MapView<'_> {
             has_flagged.then(|| item(Theme::symbol(Shape::Cross), Ink::Alert, "flagged")),
             map.background().next().map(|_| item(theme.dots(Dots(0b0110_0110)), Ink::Faint, map.background_name())),
         ];
-        let mut lines =
-            vec![Line::styled(format!(" {}", shortened(&map.colouring().by.title(map.report()), 24)), theme.faint())];
+        let title = shortened(&map.colouring().by.title(map.report()), 24);
+        let mut lines = vec![Line::from(Span::styled(format!(" {title}"), theme.faint()))];
         for (index, item) in keys.chain(others.into_iter().flatten()).enumerate() {
             let (left, is_last_row) = (map.legend().len().saturating_sub(index), lines.len() >= area.height.into());
             let needed = item.iter().map(Span::width).sum::<usize>() + if is_last_row && left > 1 { 10 } else { 0 };
@@ -194,24 +195,4 @@ impl MapView<'_> {
         }
         Paragraph::new(lines).render(area, buffer);
     }
-}
-
-/// The cell and dot of each step along a line.
-fn dots_along(line: &plot::Line, plot: Plot) -> Vec<(usize, Dots)> {
-    let (viewport, size) = (plot.viewport, plot.size());
-    let Some([from, to]) = viewport.clip(line.ends[0], line.ends[1]) else { return Vec::new() };
-    let dot = [viewport.size[0] / (2 * size[0]) as f32, viewport.size[1] / (4 * size[1]) as f32];
-    let lengths = [0, 1].map(|axis| (to[axis] - from[axis]).abs() / dot[axis]);
-    let steps = lengths[0].max(lengths[1]).ceil().clamp(1.0, 10_000.0);
-    let beside = if lengths[0] > lengths[1] { [0.0, dot[1]] } else { [dot[0], 0.0] };
-    let (stride, offsets): (usize, &[f32]) = match line.weight {
-        Weight::Guide | Weight::Solid => (1, &[0.0]),
-        Weight::Dotted => (3, &[0.0]),
-        Weight::Thick => (1, &[-0.5, 0.5]),
-    };
-    let points = (0..=steps as usize).step_by(stride).flat_map(|step| {
-        let along = move |axis: usize| from[axis] + (to[axis] - from[axis]) * step as f32 / steps;
-        offsets.iter().map(move |offset| [0, 1].map(|axis| along(axis) + offset * beside[axis]))
-    });
-    points.filter_map(|point| Dots::locate(&viewport, point, size)).collect()
 }

@@ -1,7 +1,7 @@
 //! The choice of parents.
 
 use crate::model::{Panel, ParentChoice, Parents};
-use crate::words::first_few;
+use crate::words::{counted, first_few};
 
 pub struct Chooser {
     pub candidates: Vec<Candidate>,
@@ -59,7 +59,7 @@ fn describe(panel: &Panel, choice: &ParentChoice) -> String {
     let names = first_few(populations.iter().map(|population| &population.name), 12);
     match populations[..] {
         [only] if only.name.eq_ignore_ascii_case(&choice.name) && only.description.is_empty() => {
-            crate::words::counted(only.size as usize, "sample")
+            counted(only.size as usize, "sample")
         }
         [only] if only.name.eq_ignore_ascii_case(&choice.name) => only.description.clone(),
         [_] if choice.union.is_empty() => format!("solved from {names}"),

@@ -23,7 +23,7 @@ impl Explorer {
                 faced.clone()
             }
             (Some(shares), _) => largest_shares(shares, 3),
-            (None, _) if self.summary().means.is_empty() => (0..self.parents.len().min(3)).collect(),
+            (None, _) if self.summary().means.is_empty() => (0..self.report().parents().len().min(3)).collect(),
             (None, _) => largest_shares(&self.summary().means, 3),
         };
         Camera::FaceOn(parents)

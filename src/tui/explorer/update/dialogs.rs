@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent};
 
 use crate::tui::explorer::dialog::{Chooser, Dialog};
-use crate::tui::explorer::state::Explorer;
+use crate::tui::explorer::state::{Explorer, Selection};
 use crate::tui::explorer::view::{self, Layout};
 
 impl Explorer {
@@ -17,7 +17,9 @@ impl Explorer {
             }
             (Dialog::Find(_), KeyCode::Esc) => None,
             (Dialog::Find(line), KeyCode::Enter) => {
-                Some(line.text().trim()).filter(|text| !text.is_empty()).into_iter().for_each(|text| self.find(text));
+                if !line.text().trim().is_empty() {
+                    self.find(line.text().trim());
+                }
                 None
             }
             (Dialog::Find(mut line), _) => {
@@ -28,7 +30,12 @@ impl Explorer {
                 _ = self.set_filter(&earlier);
                 None
             }
-            (Dialog::Filter { problem: None, .. }, KeyCode::Enter) => None,
+            (Dialog::Filter { problem: None, .. }, KeyCode::Enter) => {
+                if self.selected().is_some_and(|sample| !self.map().shown().contains(sample)) {
+                    self.select(Selection::None);
+                }
+                None
+            }
             (Dialog::Filter { mut line, earlier, .. }, _) => {
                 line.press(key);
                 Some(Dialog::Filter { problem: self.set_filter(line.text()).err(), line, earlier })

@@ -8,12 +8,14 @@ mod navigate;
 mod results;
 mod select;
 
+use ratatui::layout::Rect;
+
 use super::dialog::{Chooser, Dialog, LineEditor};
 use super::keys::{Action, KEYMAP};
 use super::state::{Explorer, Selection, View, cycled};
 use super::tasks::Message;
 use crate::plot::{Camera, Subset};
-use crate::tui::app::{Effect, Event};
+use crate::tui::app::{Effect, Event, SMALLEST};
 use crate::tui::theme::Points;
 
 impl Explorer {
@@ -28,7 +30,8 @@ impl Explorer {
                 }
             }
             Event::Mouse(mouse) => self.follow_mouse(mouse),
-            Event::Resize(size) => self.screen = size.into(),
+            // Keys still work while the window is too small to draw in, and their layouts need some room.
+            Event::Resize(size) => self.screen = Rect::from(size).union(SMALLEST.into()),
             Event::Progress(status) => self.busy.loading = status,
             Event::Message(message) => self.receive(message),
         }

@@ -71,6 +71,8 @@ impl Explorer {
             View::Bars => BarsLayout::new(self).sample_at(self.bars(), at),
             View::Check => CheckLayout::new(self).list.sample_at(at),
         };
-        sample.into_iter().for_each(|sample| self.select(Selection::Sample(sample)));
+        if let Some(sample) = sample {
+            self.select(Selection::Sample(sample));
+        }
     }
 }

@@ -91,7 +91,9 @@ impl Explorer {
             (None, Selection::Group(group)) => self.nearest(&self.members(group), middle, f32::INFINITY),
             (None, _) => self.nearest(map.shown(), middle, f32::INFINITY),
         };
-        next.into_iter().for_each(|sample| self.select(Selection::Sample(sample)));
+        if let Some(sample) = next {
+            self.select(Selection::Sample(sample));
+        }
     }
 
     /// The sample nearest to a point on the screen, if one is within `reach` columns.

@@ -37,9 +37,7 @@ impl Explorer {
     /// Applies a filter, unless something is wrong with it.
     pub(super) fn set_filter(&mut self, line: &str) -> Result<(), String> {
         let shown = filter::apply(line, &self.data, &self.marked)?;
-        if self.selected().is_some_and(|sample| !shown.contains(sample)) {
-            self.selection = Selection::None;
-        }
+
         self.data.map.set_shown(shown);
         (self.filter, self.derived) = (line.trim().into(), Derived::default());
         self.restress();
@@ -104,7 +102,9 @@ impl Explorer {
         match self.select_next(&found, step) {
             None => self.complain("Nothing is found. Press / and type a name or a label."),
             Some(_) if found.len() == 1 => {}
-            Some(at) => self.say(format!("{} of {} found. n goes to the next.", at + 1, thousands(found.len()))),
+            Some(at) => {
+                self.say(format!("{} of {} found. n goes to the next, and N back.", at + 1, thousands(found.len())))
+            }
         }
     }
 

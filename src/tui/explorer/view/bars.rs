@@ -3,17 +3,17 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::{Style, Stylize};
-use ratatui::symbols::bar::NINE_LEVELS;
+
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Layout, side};
+use super::{Layout, RISING, side};
 use crate::plot::{Bars, Ink, Slot, largest_shares, shortened};
 use crate::tui::explorer::state::{Explorer, Selection};
 use crate::tui::theme::Theme;
 
-/// A bar is at least this many lines high, not counting the line of pointers and the line of names under it.
+/// A bar is at least this many lines high, not counting the line for a pointer above it and its name below.
 const LEAST_HEIGHT: u16 = 4;
 
 pub struct BarsLayout {
@@ -42,7 +42,7 @@ impl BarsLayout {
         let legend = legend(explorer, inner.width.into());
         let area = Rect { height: inner.height.saturating_sub(legend.len() as u16), ..inner };
         let longest = bars.stacks.iter().map(|stack| stack.name.width()).max().unwrap_or(0);
-        let slots = bars.layout(area.width.into(), longest.clamp(5, 12), 1);
+        let slots = bars.layout(area.width.into(), longest.clamp(5, 16), 1);
         let selected = explorer.selected().and_then(|sample| bars.find(sample));
         let stack = match explorer.selection {
             Selection::Group(group) => {
@@ -60,7 +60,7 @@ impl BarsLayout {
     /// The stacks on this page, each with the place of its bars.
     fn places(&self) -> impl Iterator<Item = (usize, Rect)> {
         self.slots.iter().filter(|slot| self.bands.contains(&slot.band) && self.band_height > 2).map(|slot| {
-            let y = self.area.y + (slot.band - self.bands.start) as u16 * self.band_height;
+            let y = self.area.y + 1 + (slot.band - self.bands.start) as u16 * self.band_height;
             let (x, width) = (self.area.x + slot.columns.start as u16, slot.columns.len() as u16);
             (slot.stack, Rect { x, y, width, height: self.band_height - 2 })
         })
@@ -108,18 +108,11 @@ pub fn draw(explorer: &Explorer, buffer: &mut Buffer) {
         }
         if let Some((_, rank)) = layout.selected.filter(|(stack, _)| *stack == index) {
             let column = (2 * rank + 1) * columns / (2 * stack.samples.len());
-            buffer.set_string(place.x + column as u16, place.bottom(), "▲", Style::new().bold());
+            buffer.set_string(place.x + column as u16, place.y - 1, "▼", Style::new().bold());
         }
         let style = if layout.stack == Some(index) { Style::new().bold().reversed() } else { Style::new().bold() };
         let name = Line::from(Span::styled(shortened(&stack.name, columns), style)).centered();
-        name.render(
-            Rect {
-                y: place.bottom() + u16::from(layout.stack == Some(index) && layout.selected.is_some()),
-                height: 1,
-                ..place
-            },
-            buffer,
-        );
+        name.render(Rect { y: place.bottom(), height: 1, ..place }, buffer);
     }
     if bars.stacks.is_empty() {
         side::nothing_shown(explorer).render(layout.area.inner(Margin::new(1, 1)), buffer);
@@ -130,16 +123,6 @@ pub fn draw(explorer: &Explorer, buffer: &mut Buffer) {
 
 /// Stacks shares from the bottom up. With colour, a cell holds its two main parents, parted to an eighth of its height.
 fn draw_column(shares: &[f32], cells: Rect, theme: Theme, buffer: &mut Buffer) {
-    let levels = &NINE_LEVELS;
-    let blocks = [
-        levels.one_eighth,
-        levels.one_quarter,
-        levels.three_eighths,
-        levels.half,
-        levels.five_eighths,
-        levels.three_quarters,
-        levels.seven_eighths,
-    ];
     for cell in cells.positions() {
         let mut top = -f32::from(cells.bottom() - 1 - cell.y);
         let within = |share: &f32| {
@@ -152,7 +135,7 @@ fn draw_column(shares: &[f32], cells: Rect, theme: Theme, buffer: &mut Buffer) {
         let eighths = (8.0 * parts[lower] / (parts[lower] + parts[upper])).round() as usize;
         let style = |parent| theme.ink(Ink::category(parent));
         if theme.colour && theme.unicode && (1..8).contains(&eighths) {
-            buffer[cell].set_symbol(blocks[eighths - 1]).set_style(Style { bg: style(upper).fg, ..style(lower) });
+            buffer[cell].set_symbol(RISING[eighths]).set_style(Style { bg: style(upper).fg, ..style(lower) });
         } else {
             let main = if eighths >= 4 { lower } else { upper };
             buffer[cell].set_char(theme.fill(main)).set_style(style(main));
@@ -171,5 +154,10 @@ fn selection_in_brief(explorer: &Explorer) -> Line<'static> {
     };
     let name =
         Span::styled(format!(" {} ", shortened(&report.samples()[sample].name, 24)), theme.ink(Ink::Plain).bold());
-    Line::from_iter([name].into_iter().chain(largest_shares(shares, 5).into_iter().map(share))).not_dim()
+    Line::from_iter(
+        [name]
+            .into_iter()
+            .chain(largest_shares(shares, 5).into_iter().filter(|&parent| shares[parent] >= 0.005).map(share)),
+    )
+    .not_dim()
 }

@@ -4,6 +4,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
+use super::RISING;
 use crate::model::Account;
 use crate::plot::{Ink, shortened};
 use crate::tui::explorer::findings::Histogram;
@@ -27,8 +28,10 @@ pub fn sections(explorer: &Explorer, width: usize) -> Vec<Section> {
     sections.extend(projection.accounts.iter().take(MOST_BATCHES).map(|account| matching(account, width, theme)));
     if projection.provisional.is_none() {
         let (percent, decimal) = (|rate: f32| format!("{:.1}%", 100.0 * rate), |fit: f32| format!("{fit:.2}"));
-        sections.extend(findings.call_rates.iter().map(|rates| histogram("Call rate", rates, percent, width, theme)));
-        sections.extend(findings.fits.iter().map(|fits| histogram("Fit, near 1 if good", fits, decimal, width, theme)));
+        sections
+            .extend(findings.call_rates.iter().map(|rates| histogram("Call rate", rates, percent, width, explorer)));
+        sections
+            .extend(findings.fits.iter().map(|fits| histogram("Fit, near 1 if good", fits, decimal, width, explorer)));
         sections.push(nearest(explorer, width));
     }
     sections
@@ -42,7 +45,7 @@ fn matching(account: &Account, width: usize, theme: Theme) -> Section {
     let strand = if account.on_panel_strand { "on the panel's strand" } else { "strand in doubt" };
     let files = first_few(account.files.iter().map(|file| file.rsplit('/').next().unwrap_or(file)), 2);
     let about =
-        format!("{files}: {}, matched by {}, {strand}.", counted(account.records, "variant"), account.matched_by);
+        format!("{} in {files}, matched by {}, {strand}.", counted(account.records, "variant"), account.matched_by);
     let outcomes = account.outcomes().into_iter().filter(|outcome| outcome.snps > 0 || outcome.name == "used");
     let rows = outcomes.map(|outcome| {
         let name = padded(
@@ -58,14 +61,19 @@ fn matching(account: &Account, width: usize, theme: Theme) -> Section {
 }
 
 /// Heights go by the square root of the count, and any count shows, so that a few bad samples stand out among many.
-fn histogram(title: &str, histogram: &Histogram, text: impl Fn(f32) -> String, width: usize, theme: Theme) -> Section {
-    const LINES: usize = 4;
+fn histogram(
+    title: &str,
+    histogram: &Histogram,
+    text: impl Fn(f32) -> String,
+    width: usize,
+    explorer: &Explorer,
+) -> Section {
+    let (lines, theme) = (usize::from(explorer.screen.height / 6).clamp(3, 8), explorer.theme);
     let peak = histogram.counts.iter().max().map_or(1.0, |peak| *peak as f32);
-    let eighths = histogram.counts.map(|count| ((count as f32 / peak).sqrt() * (8 * LINES) as f32).ceil() as usize);
+    let eighths = histogram.counts.map(|count| ((count as f32 / peak).sqrt() * (8 * lines) as f32).ceil() as usize);
     let repeats = (width / Histogram::BINS).max(1);
-    let bars = (0..LINES).rev().map(|line| {
-        let block =
-            |eighths: usize| [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][eighths.saturating_sub(8 * line).min(8)];
+    let bars = (0..lines).rev().map(|line| {
+        let block = |eighths: usize| RISING[eighths.saturating_sub(8 * line).min(8)];
         Line::styled(eighths.map(|eighths| block(eighths).repeat(repeats)).concat(), theme.ink(Ink::Category(1)))
     });
     let [low, high] = histogram.range.map(&text);
@@ -95,5 +103,5 @@ fn nearest(explorer: &Explorer, width: usize) -> Section {
     });
     let more =
         (lists.len() < groups.len()).then(|| format!("and {} more", thousands(groups.len() - lists.len())).into());
-    heading("Labels and nearest populations").chain(rows).chain(more).collect()
+    heading("Nearest populations, by label").chain(rows).chain(more).collect()
 }

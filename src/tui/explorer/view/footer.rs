@@ -32,7 +32,7 @@ pub fn draw(explorer: &Explorer, area: Rect, buffer: &mut Buffer) {
             let parent = explorer.report().parents().next().unwrap_or_default().replace(' ', "_");
             prompt(" Filter: ", line, &format!("text, {parent}>0.5, flagged, !text or a|b, then Enter"), theme.faint())
         }
-        (Some(Dialog::Help { .. }), _) => keys(&[("↑↓", "scroll"), ("Esc", "close help, where q will quit")]),
+        (Some(Dialog::Help { .. }), _) => keys(&[("↑↓", "scroll"), ("Esc", "close"), ("Ctrl-C", "quit")]),
         (Some(Dialog::Parents(_)), _) => keys(&[
             ("Space", "tick"),
             ("Enter", "done"),

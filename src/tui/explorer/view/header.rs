@@ -2,7 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use ratatui::style::{Style, Stylize};
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
@@ -22,7 +22,7 @@ fn tabs(explorer: &Explorer, area: Rect) -> Vec<(View, Rect, Line<'static>)> {
             spans.push(Span::styled("!", theme.ink(Ink::Alert).bold()));
         }
         let line = Line::from_iter(spans.into_iter().chain([Span::raw(" ")]));
-        let line = if is_open { Line::from(line.to_string()).style(theme.accent().reversed()) } else { line };
+        let line = if is_open { Line::styled(line.to_string(), Style::new().bold().reversed()) } else { line };
         right = right.saturating_sub(line.width() as u16);
         (view, Rect { x: right, width: line.width() as u16, ..area }, line)
     };

@@ -22,6 +22,9 @@ pub use self::table::TableLayout;
 use super::state::{Explorer, View};
 use crate::tui::widget::MapView;
 
+/// Blocks that fill a cell from the bottom, by eighths.
+const RISING: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
+
 /// The parts of the screen.
 pub struct Layout {
     pub header: Rect,
@@ -37,7 +40,7 @@ impl Layout {
         use Constraint::{Fill, Length};
         let [header, body, footer] = screen.layout(&ratatui::layout::Layout::vertical([Length(1), Fill(1), Length(1)]));
         let [map, side] = body.layout(&if screen.width >= 68 {
-            ratatui::layout::Layout::horizontal([Fill(1), Length((screen.width / 4 + 8).clamp(29, 50))])
+            ratatui::layout::Layout::horizontal([Fill(1), Length((screen.width / 4 + 8).clamp(30, 50))])
         } else {
             ratatui::layout::Layout::vertical([Fill(1), Length((body.height * 2 / 5).min(12))])
         });

@@ -124,11 +124,16 @@ impl Side<'_> {
             ])
         };
         let mut lines = Lines::from_iter(report.samples()[sample].identity().0.map(|family| fact("family", family)));
-        lines.extend(
-            report
-                .nearest(sample)
-                .map(|nearest| fact("nearest", format!("{} {}", nearest.name, nearest.description).trim())),
-        );
+        if let Some(nearest) = report.nearest(sample) {
+            let words = format!("{} {}", nearest.name, nearest.description);
+            let words = wrapped(&words, self.width.saturating_sub(8), Style::new());
+            let most = if self.height > 22 { 3 } else { 0 };
+            if words.len() > most {
+                lines.push(fact("nearest", &nearest.name));
+            } else {
+                lines.extend(words.iter().zip(["nearest", "", ""]).map(|(line, name)| fact(name, &line.to_string())));
+            }
+        }
         lines.push(fact("SNPs", &thousands(report.snps(sample))));
         let is_ok = report.flags(sample).is_ok() && self.explorer.data.provisional().is_none();
         let verdict = if is_ok { " · no flags" } else { "" };
@@ -166,11 +171,11 @@ impl Side<'_> {
 
     fn hint(&self) -> Lines {
         let tips = [
-            ("←↑↓→", "see a person's shares"),
-            ("/", "find a name or label"),
-            ("2", "sort and mark samples"),
+            ("←↑↓→", "pick a person"),
+            ("/", "find name or label"),
+            ("2", "sort and mark"),
             ("e", "save a figure"),
-            ("?", "keys, and how to read"),
+            ("?", "keys and guide"),
         ];
         let tip = |(keys, words): (&str, &'static str)| {
             Line::from(vec![Span::styled(padded(keys, 5), self.explorer.theme.accent()), words.into()])

@@ -43,11 +43,12 @@ impl<'a> TableLayout<'a> {
             texts.chain([least, column.title(explorer.report()).width() + 1]).max().unwrap_or(0).min(most.max(7)) as u16
         };
         let mut all: Vec<_> = explorer.data.columns().into_iter().map(|column| (column, width(column))).collect();
+        let gap = if inner.width >= 130 { 2 } else { 1 };
         let mut bar_width = if inner.width >= 110 { inner.width / 7 } else { 0 };
         // The number and the name stay, and the columns after them scroll until the sorted one fits.
         let (count, room) = (all.len(), inner.width.saturating_sub(2));
         while let Some(sorted) = all.iter().position(|(column, _)| *column == explorer.sort.column).filter(|at| *at > 2)
-            && all[..=sorted].iter().map(|(_, width)| usize::from(width + 1)).sum::<usize>() + usize::from(bar_width)
+            && all[..=sorted].iter().map(|(_, width)| usize::from(width + gap)).sum::<usize>() + usize::from(bar_width)
                 >= room.into()
         {
             if std::mem::take(&mut bar_width) == 0 {
@@ -58,13 +59,13 @@ impl<'a> TableLayout<'a> {
         for &(column, width) in &all {
             if column == Column::Share(0) && bar_width > 0 {
                 bar = Rect { width: bar_width, ..next }.intersection(inner);
-                next.x += bar_width + 1;
+                next.x += bar_width + gap;
             }
             if next.x + width > inner.right() {
                 break;
             }
             columns.push((column, Rect { width, ..next }));
-            next.x += width + 1;
+            next.x += width + gap;
         }
         Self { frame, hidden: [all.len() < count, columns.len() < all.len()], columns, bar, list }
     }

@@ -1,0 +1,111 @@
+//! A made-up report for tests of pictures. It rests on no genotypes, so it stays the same when training changes.
+
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use crate::analysis::admix::admix;
+use crate::genome::{Sample, Sites};
+use crate::model::{
+    Account, Axis, Member, Method, Panel, ParentChoice, Parents, Population, Projection, Provenance, Report, Scores,
+};
+use crate::numeric::triangle_index;
+use crate::progress::Progress;
+
+/// A fixed number between −1 and 1 for each seed, more often near 0.
+fn scatter(seed: usize) -> f32 {
+    let uniform = |salt: u64| {
+        let mixed = (seed as u64 + 1).wrapping_mul(salt);
+        ((mixed ^ mixed >> 29).wrapping_mul(salt) >> 40) as f32 / (1 << 24) as f32
+    };
+    uniform(0x9e37_79b9_7f4a_7c15) + uniform(0xbf58_476d_1ce4_e5b9) - 1.0
+}
+
+/// Populations `A`, `B` and so on, which are all parents, on one PC fewer.
+pub fn panel(populations: usize) -> Arc<Panel> {
+    let pcs = populations - 1;
+    let centroid = |population: usize| -> Vec<f64> {
+        let angle = std::f64::consts::TAU * population as f64 / populations as f64 + 0.3;
+        let along = |pc| [angle.cos(), angle.sin()].get(pc).copied().unwrap_or(f64::from(pc + 1 == population));
+        (0..pcs).map(|pc| 30.0 * along(pc)).collect()
+    };
+    let name = |population: usize| char::from(b'A' + population as u8).to_string();
+    let population = |index| Population {
+        name: name(index),
+        description: format!("Island {}", name(index)),
+        size: 20,
+        centroid: centroid(index),
+        spread: vec![1.0; pcs],
+    };
+    let member = |index: usize| {
+        let position = centroid(index / 20).into_iter().zip(index * pcs..);
+        Member {
+            population: index / 20,
+            position: position.map(|(at, seed)| at as f32 + 3.0 * scatter(seed)).collect(),
+        }
+    };
+    let axis = |pc| Axis { sigma: 500.0, shrinkage: 1.0, variance_share: Some(0.2 / (pc + 1) as f64), counts: true };
+    Arc::new(Panel {
+        provenance: Provenance { title: "Islands".into(), ..Provenance::default() },
+        sites: Sites::default(),
+        frequencies: Vec::new(),
+        loadings: Array2::zeros((0, pcs)),
+        axes: (0..pcs).map(axis).collect(),
+        populations: (0..populations).map(population).collect(),
+        mixtures: Vec::new(),
+        default_parents: (0..populations).map(|index| ParentChoice::named(name(index))).collect(),
+        members: (0..20 * populations).map(member).collect(),
+    })
+}
+
+/// Samples `s0`, `s1` and so on, dealt in turn to the labels `site0`, `site1` and so on. Each label mixes three
+/// neighbouring parents. `s7` has too few calls to place, `s8` fits poorly, and `s9` is a label outlier.
+pub fn report(panel: &Arc<Panel>, samples: usize, labels: usize) -> Report {
+    let (pcs, parents) = (panel.axes.len(), Parents::new(panel, &[]).unwrap());
+    let position = |(sample, pc): (usize, usize)| {
+        let (second, third) = (0.3 + 0.25 * scatter(2 * sample), 0.15 + 0.15 * scatter(2 * sample + 1));
+        let shares = [1.0 - second - third, second, third].into_iter().zip(sample % labels.max(1)..);
+        let mixed: f32 =
+            shares.map(|(share, parent)| share * parents.list[parent % parents.len()].corner[pc] as f32).sum();
+        if sample == 7 { f32::NAN } else { mixed + 0.5 * scatter(1000 + sample * pcs + pc) }
+    };
+    let variance = |(_, at)| {
+        if (0..pcs).any(|pc| triangle_index(pc, pc) == at) { (2.0 / pcs as f32).powi(3).min(1.0) } else { 0.0 }
+    };
+    let residual =
+        |sample| [f32::NAN, 1.6].get(usize::wrapping_sub(sample, 7)).copied().unwrap_or(1.0 + 0.05 * scatter(sample));
+    let scores = Scores {
+        positions: Array2::from_shape_fn((samples, pcs), position),
+        covariances: Array2::from_shape_fn((samples, pcs * (pcs + 1) / 2), variance),
+        snps: (0..samples).map(|sample| if sample == 7 { 3 } else { 8900 - 10 * (sample % 40) as u32 }).collect(),
+        residuals: (0..samples).map(residual).collect(),
+        haploid: vec![false; samples],
+    };
+    let sample = |index| Sample {
+        label: (labels > 0).then(|| format!("site{}", index % labels)),
+        ..Sample::named(format!("s{index}"))
+    };
+    let account = Account {
+        files: vec!["cohort.bed".into()],
+        samples,
+        records: 12_000,
+        matched_by: "name".into(),
+        panel_snps: 10_000,
+        used: 9000,
+        swapped: 400,
+        absent: 1000,
+        on_panel_strand: true,
+        ..Account::default()
+    };
+    let projection = Projection {
+        samples: (0..samples).map(sample).collect(),
+        scores,
+        method: Method::default(),
+        accounts: vec![account],
+        notes: vec!["keep.txt lists 2 samples that the genotypes lack.".into()],
+        provisional: None,
+    };
+    let outliers: Vec<_> = (0..samples).map(|sample| sample == 9 && labels > 0).collect();
+    let admixture = admix(panel, &projection, parents, &outliers, &Progress::default()).unwrap();
+    Report { panel: panel.clone(), projection: Arc::new(projection), admixture: Arc::new(admixture) }
+}

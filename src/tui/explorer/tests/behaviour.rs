@@ -1,0 +1,132 @@
+//! What keys and clicks do.
+
+use std::fs;
+
+use super::*;
+use crate::tui::explorer::filter;
+use crate::tui::explorer::keys::KEYMAP;
+
+#[test]
+fn the_samples_with_most_of_a_parent_are_marked_and_saved() {
+    let (mut driver, folder) = (Driver::new(3, 90, 3), tempfile::tempdir().unwrap());
+    driver.press(&format!("2→→→→mmme{}/top\n", folder.path().display()));
+    let report = driver.explorer.report();
+    let mut samples: Vec<_> = (0..90).filter_map(|at| Some((report.proportions(at)?[1], format!("s{at}")))).collect();
+    samples.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let saved = fs::read_to_string(folder.path().join("top.txt")).unwrap();
+    let names: Vec<_> =
+        saved.lines().filter(|line| !line.starts_with('#')).flat_map(|line| line.split_whitespace().last()).collect();
+    assert!(names.len() == 3 && samples[..3].iter().all(|(_, name)| names.contains(&name.as_str())), "{saved}");
+}
+
+#[test]
+fn an_input_is_never_replaced() {
+    let (mut driver, folder) = (Driver::new(3, 90, 3), tempfile::tempdir().unwrap());
+    let path = folder.path().join("labels.tsv");
+    fs::write(&path, "labels").unwrap();
+    driver.explorer.inputs.push(path.clone());
+    assert!(driver.press(&format!("2e{}\n", path.display())).screen().contains("input"));
+    driver.press("y");
+    assert_eq!(fs::read_to_string(path).unwrap(), "labels");
+}
+
+#[test]
+fn provisional_results_are_not_exported() {
+    let panel = fixture::panel(3);
+    let mut driver = Driver::loading(&panel).with(provisional(&fixture::report(&panel, 20, 0), 0.5));
+    assert!(driver.press("e").screen().contains("not final"));
+}
+
+#[test]
+fn an_exported_map_is_the_one_on_the_screen() {
+    let (mut driver, folder) = (Driver::new(5, 90, 3), tempfile::tempdir().unwrap());
+    driver.press(&format!("yc&site1\n/s4\ne{}/map.svg\n", folder.path().display()));
+    let svg = fs::read_to_string(folder.path().join("map.svg")).unwrap();
+    for text in [">PC3 (6.7%)<", ">main parent<", ">s4<", ">30 samples"] {
+        assert!(svg.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn filters_select_what_they_say() {
+    let driver = Driver::new(3, 30, 12);
+    let (explorer, report) = (&driver.explorer, driver.explorer.report());
+    let passing = |line| filter::apply(line, &explorer.data, &explorer.marked).map(|set| Vec::from_iter(set.iter()));
+    let mostly_a: Vec<_> =
+        (0..30).filter(|&sample| report.proportions(sample).is_some_and(|shares| shares[0] > 0.5)).collect();
+    assert!(mostly_a.len() > 3);
+    for line in ["A>0.5", "a > 50%", "A>50", "A>0,5", " A >0.5, snps>=1,000"] {
+        assert_eq!(passing(line), Ok(mostly_a.clone()), "{line}");
+    }
+    assert_eq!(passing("SITE1"), Ok(vec![1, 13, 25]));
+    assert_eq!(passing("site1 | site2 & !s2"), Ok(vec![1, 13, 14]));
+    assert_eq!(passing("flagged and !poor_fit"), Ok(vec![7, 9]));
+    assert_eq!(passing("fit>1.5"), Ok(vec![8]));
+    assert_eq!(passing("Z>1"), Err("compare one of A, B, C, SNPs, fit, distance, PC1, PC2".into()));
+    assert_eq!(passing("A>"), Err("a number must follow A>".into()));
+}
+
+#[test]
+fn a_whole_name_is_found_before_a_part_of_one() {
+    let mut driver = Driver::new(3, 30, 3);
+    assert_eq!(driver.press("/S2\nn").selected(), Some("s2"));
+    assert_eq!(driver.press("/9\nn").selected(), Some("s19"));
+    assert_eq!(driver.press("/site2\nnn").selected(), Some("s5"));
+    assert_eq!(driver.press("&site0\n/s1\n").selected(), Some("s1"));
+    assert_eq!(driver.press("!!").selected(), Some("s8"));
+    assert_eq!(driver.press("m!mY").copied.as_deref(), Some("s8\ns9"));
+}
+
+#[test]
+fn arrows_move_the_way_they_point() {
+    let mut driver = Driver::new(3, 90, 3);
+    let mut after = |keys| driver.press(keys).explorer.selected().map(|at| driver.explorer.map().points()[at]).unwrap();
+    let [start, right, up] = ["/s4\n", "→", "↑"].map(&mut after);
+    assert!(right[0] > start[0] && up[1] > right[1], "{start:?} {right:?} {up:?}");
+}
+
+#[test]
+fn clicks_select_what_is_under_them() {
+    let mut driver = Driver::new(3, 90, 3);
+    assert_eq!(driver.click("Samples").click("s12").selected(), Some("s12"));
+    assert_eq!(driver.click("fit").selected(), Some("s8"));
+    assert_eq!(driver.click("Check").click("s9").selected(), Some("s9"));
+    assert_eq!(Driver::new(3, 1, 0).click("●").selected(), Some("s0"));
+}
+
+#[test]
+fn parents_chosen_while_loading_apply_to_the_result() {
+    let panel = fixture::panel(5);
+    let mut driver = Driver::loading(&panel);
+    driver.press("p ↓↓ \n&B>0.5\n");
+    let driver = driver.with(fixture::report(&panel, 40, 5));
+    let (report, shown) = (driver.explorer.report(), driver.explorer.map().shown());
+    assert_eq!(Vec::from_iter(report.parents()), ["B", "D", "E"]);
+    assert!(shown.count() > 0 && shown.iter().all(|sample| report.proportions(sample).unwrap()[0] > 0.5));
+}
+
+#[test]
+fn cancelling_the_choice_brings_the_parents_back() {
+    let mut driver = Driver::new(3, 30, 3);
+    assert_eq!(Vec::from_iter(driver.press("p ").explorer.report().parents()), ["B", "C"]);
+    assert_eq!(Vec::from_iter(driver.press("⎋").explorer.report().parents()), ["A", "B", "C"]);
+}
+
+#[test]
+fn no_key_is_bound_twice() {
+    let keys: Vec<_> = KEYMAP.bindings().flat_map(|binding| binding.keys).map(|(key, _)| key).collect();
+    assert_eq!(keys.iter().enumerate().find(|(index, key)| keys[..*index].contains(key)), None);
+}
+
+#[test]
+fn the_manual_lists_the_keys() {
+    let mut expected = String::new();
+    for section in KEYMAP.0 {
+        expected += &format!("\n| {} | |\n|---|---|\n", section.title);
+        expected.extend(section.bindings.iter().map(|binding| format!("| `{}` | {} |\n", binding.shown, binding.help)));
+    }
+    assert!(
+        include_str!("../../../../docs/explorer.md").ends_with(&expected),
+        "docs/explorer.md must end with\n{expected}"
+    );
+}

@@ -1,0 +1,120 @@
+//! The explorer without a terminal: events in, screens and files out.
+
+mod behaviour;
+mod random;
+mod screens;
+
+use std::sync::Arc;
+
+use crossterm::event::{KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Size;
+
+use super::state::Explorer;
+use super::tasks::Message;
+use crate::model::{Panel, Report};
+use crate::pipeline::Input;
+use crate::plot::fixture;
+use crate::tui::app::{self, App, Effect, Event};
+use crate::tui::theme::Theme;
+
+/// An explorer whose jobs finish at once.
+struct Driver {
+    explorer: Explorer,
+    copied: Option<String>,
+}
+
+impl Driver {
+    /// On an 80×24 screen, before any genotype is read.
+    fn loading(panel: &Arc<Panel>) -> Self {
+        let explorer = Explorer::new(&Input::file("cohort.bed"), panel.clone(), &[], Theme::default()).unwrap();
+        Self { explorer, copied: None }.sized(80, 24)
+    }
+
+    fn new(parents: usize, samples: usize, labels: usize) -> Self {
+        let panel = fixture::panel(parents);
+        Self::loading(&panel).with(fixture::report(&panel, samples, labels))
+    }
+
+    fn with(mut self, report: Report) -> Self {
+        self.send(Event::Message(Message::Projected(report)));
+        self
+    }
+
+    fn sized(mut self, columns: u16, rows: u16) -> Self {
+        self.send(Event::Resize(Size::new(columns, rows)));
+        self
+    }
+
+    fn send(&mut self, event: Event<Message>) {
+        for effect in self.explorer.update(event) {
+            match effect {
+                Effect::Spawn(job) => job.run_here().into_iter().for_each(|message| self.send(Event::Message(message))),
+                Effect::Copy(text) => self.copied = Some(text),
+                Effect::Fail(error) => panic!("{error}"),
+                Effect::CaptureMouse(_) | Effect::Quit => {}
+            }
+        }
+    }
+
+    /// Arrows stand for their keys, a line feed for Enter and `⎋` for Esc.
+    fn press(&mut self, keys: &str) -> &mut Self {
+        keys.chars().for_each(|key| self.send(Event::Key(key_code(key).into())));
+        self
+    }
+
+    /// Clicks on the first character of some text on the screen.
+    fn click(&mut self, text: &str) -> &mut Self {
+        let screen = self.screen();
+        let found =
+            screen.lines().zip(0..).find_map(|(line, row)| Some((line[..line.find(text)?].chars().count(), row)));
+        let (column, row) = found.unwrap_or_else(|| panic!("no {text} on\n{screen}"));
+        for kind in [MouseEventKind::Down(MouseButton::Left), MouseEventKind::Up(MouseButton::Left)] {
+            self.send(mouse(kind, column as u16, row));
+        }
+        self
+    }
+
+    fn screen(&self) -> String {
+        screen(&self.explorer)
+    }
+
+    fn selected(&self) -> Option<&str> {
+        Some(&self.explorer.report().samples()[self.explorer.selected()?].name)
+    }
+}
+
+fn key_code(key: char) -> KeyCode {
+    match key {
+        '←' => KeyCode::Left,
+        '↑' => KeyCode::Up,
+        '↓' => KeyCode::Down,
+        '→' => KeyCode::Right,
+        '\n' => KeyCode::Enter,
+        '⎋' => KeyCode::Esc,
+        '⌫' => KeyCode::Backspace,
+        '⇟' => KeyCode::PageDown,
+        '⇲' => KeyCode::End,
+        '⇱' => KeyCode::Home,
+        '\t' => KeyCode::Tab,
+        key => KeyCode::Char(key),
+    }
+}
+
+fn mouse(kind: MouseEventKind, column: u16, row: u16) -> Event<Message> {
+    Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })
+}
+
+fn screen(explorer: &Explorer) -> String {
+    let mut buffer = Buffer::empty(explorer.screen);
+    app::draw(explorer, &mut buffer);
+    let line = |row: ratatui::layout::Rect| row.positions().map(|cell| buffer[cell].symbol()).collect::<String>();
+    explorer.screen.rows().map(|row| line(row).trim_end().to_owned() + "\n").collect()
+}
+
+/// The report as it would be while this share of the genotypes is read.
+fn provisional(report: &Report, share: f64) -> Report {
+    let mut report = report.clone();
+    Arc::make_mut(&mut report.projection).provisional = Some(share);
+    report
+}

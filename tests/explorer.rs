@@ -1,0 +1,128 @@
+//! The explorer on a real pseudo-terminal.
+
+mod terminal;
+
+use std::fs;
+use std::time::Duration;
+
+use portable_pty::CommandBuilder;
+use terminal::Terminal;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_admixscope");
+
+fn demo_with(prepare: impl FnOnce(&mut CommandBuilder)) -> Terminal {
+    let mut command = terminal::command(BINARY);
+    prepare(&mut command);
+    let mut terminal = Terminal::new(command, 120, 36);
+    terminal.wait_for("419 samples");
+    terminal
+}
+
+fn demo() -> Terminal {
+    demo_with(|_| {})
+}
+
+#[test]
+fn a_selected_person_has_the_shares_of_the_table() {
+    let table = assert_cmd::Command::new(BINARY).args(["project", "--demo"]).output().unwrap().stdout;
+    let rows: Vec<Vec<_>> = str::from_utf8(&table).unwrap().lines().map(|line| line.split('\t').collect()).collect();
+    let person = rows.iter().find(|row| row[0] == "NA19651").unwrap();
+    let screen = demo().wait_for("Start here").send("/na19651\r").wait_for("NA19651 · MXL").text();
+    for parent in ["AFR", "EUR", "AMR"] {
+        let share: f64 =
+            person[rows[0].iter().position(|title| *title == format!("q_{parent}")).unwrap()].parse().unwrap();
+        let bar = screen.lines().find_map(|line| line.split_once(&format!("││ {parent} "))).unwrap().1;
+        assert!(bar.contains(&format!(" {:.0}% ±", 100.0 * share)), "{parent} is {share} in\n{screen}");
+    }
+}
+
+#[test]
+fn a_move_sends_little_and_rest_sends_nothing() {
+    let mut terminal = demo();
+    let before = terminal.send("/NA19651\r").wait_for("NA19651 · MXL").raw.len();
+    let sent = terminal.send("\x1b[B").next_frame(|screen| !screen.contains("NA19651")).raw.len() - before;
+    assert!(sent < 6000, "{sent}");
+    assert!(!terminal.read(Duration::from_millis(500)));
+}
+
+#[test]
+fn quitting_restores_the_terminal() {
+    for keys in ["q", "/typing\x03"] {
+        let mut terminal = demo();
+        assert!(!terminal.is_restored());
+        assert!(terminal.send(keys).exit().success() && terminal.is_restored(), "{keys:?}");
+    }
+}
+
+#[test]
+fn a_signal_restores_the_terminal_and_is_the_cause_of_death() {
+    for signal in ["TERM", "INT", "HUP"] {
+        let mut terminal = demo();
+        assert!(terminal.signal(signal).exit().signal().is_some() && terminal.is_restored(), "{signal}");
+    }
+}
+
+#[test]
+fn suspending_gives_the_terminal_back_until_it_resumes() {
+    let mut terminal = demo();
+    terminal.send("2\x1a").wait_until(Terminal::is_restored);
+    // The terminal is restored just before the process stops, and a signal that comes too early wakes nothing.
+    while !terminal.signal("CONT").read(Duration::from_millis(200)) {}
+    assert!(terminal.next_frame(|screen| screen.contains("in input order")).screen().alternate_screen());
+}
+
+#[test]
+fn a_dropped_line_ends_the_process() {
+    assert!(demo().hang_up().exit().signal().is_some_and(|signal| signal.starts_with("Hangup")));
+}
+
+#[test]
+fn an_input_error_is_reported_on_a_restored_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in [("cut.bed", "l\x1b\x01"), ("cut.bim", "1 rs1 0 1 A G\n"), ("cut.fam", "0 a 0 0 0 -9\n")] {
+        fs::write(folder.path().join(name), content).unwrap();
+    }
+    let project = assert_cmd::Command::new(BINARY).args(["project", "cut.bed"]).current_dir(&folder).output().unwrap();
+    let mut command = terminal::command(BINARY);
+    command.arg("cut.bed");
+    command.cwd(folder.path());
+    let mut terminal = Terminal::new(command, 500, 24);
+    assert!(terminal.exit().exit_code() == 1 && terminal.is_restored());
+    assert_eq!(terminal.text().trim(), str::from_utf8(&project.stderr).unwrap().trim());
+}
+
+#[test]
+fn keys_come_from_the_terminal_when_standard_input_is_a_pipe() {
+    let mut command = terminal::command("sh");
+    command.args(["-c", "echo 2 | \"$0\"", BINARY]);
+    let mut terminal = Terminal::new(command, 80, 24);
+    assert!(terminal.wait_for("Start here").send("3").wait_for("by label").send("q").exit().success());
+}
+
+#[test]
+fn a_locale_without_utf8_gets_ascii() {
+    let mut terminal = demo_with(|command| command.env("LC_ALL", "C"));
+    terminal.send("/NA19651\r").wait_for("+-").send("3").wait_for("each sample").send("4").wait_for("Verdict");
+    assert!(terminal.raw.is_ascii());
+}
+
+#[test]
+fn no_color_gets_patterns_in_place_of_colours() {
+    let mut terminal = demo_with(|command| command.env("NO_COLOR", "1"));
+    terminal.send("/NA19651\r").wait_for("╲╲╲").send("3").wait_for("░░ EUR");
+    assert!(!String::from_utf8_lossy(&terminal.raw).contains("8;5;"));
+}
+
+#[test]
+fn an_export_asks_before_it_replaces_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("map.png");
+    fs::write(&path, "earlier").unwrap();
+    let mut terminal = demo_with(|command| command.cwd(folder.path()));
+    terminal.send("e\r").wait_for("Replace it?").send("n").wait_for("for a slide");
+    assert_eq!(fs::read(&path).unwrap(), b"earlier");
+    // Quitting waits for the file.
+    assert!(terminal.send("\r").wait_for("Replace it?").send("yq").exit().success());
+    assert!(fs::read(&path).unwrap().starts_with(b"\x89PNG"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
