@@ -50,7 +50,8 @@ impl Document {
         DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|error| {
             let span = error.span().unwrap_or_default();
             // Curly quotes and no-break spaces, from slides and web pages, look like the real thing.
-            let stray = self.text.get(span.clone()).and_then(|text| text.chars().find(|c| !c.is_ascii()));
+            let line = self.text.get(..span.end).and_then(|before| before.lines().next_back());
+            let stray = line.and_then(|line| line.chars().rfind(|c| !c.is_ascii() && !c.is_alphanumeric()));
             let hint = stray
                 .map(|stray| format!("; TOML takes \"{stray}\" (U+{:04X}) only between straight quotes", stray as u32));
             self.fault(span, error.message().trim().to_owned() + &hint.unwrap_or_default())
