@@ -1,7 +1,7 @@
 //! The wanted variants of a file, listed as its reader meets them.
 
 use super::index::Cursor;
-use super::{Allele, Alleles, Chromosome, Key, Locus, Names, Row, SiteAllele, SiteIndex};
+use super::{Allele, Alleles, Build, Chromosome, Key, Locus, Names, Row, SiteAllele, SiteIndex};
 
 /// Which variants a reader should list. It skips the others undecoded.
 #[derive(Clone, Copy)]
@@ -64,6 +64,8 @@ pub struct Catalog {
     pub examples: Vec<(String, Locus)>,
     /// Whether any record is a gVCF's reference block.
     pub has_blocks: bool,
+    /// How many of the entries come from blocks.
+    entries_in_blocks: usize,
 }
 
 impl Catalog {
@@ -73,6 +75,7 @@ impl Catalog {
     pub fn append(&mut self, later: Self, first_record: u32) {
         self.records += later.records;
         self.has_blocks |= later.has_blocks;
+        self.entries_in_blocks += later.entries_in_blocks;
         self.names.append(&later.names);
         let wanted = Self::EXAMPLES - self.examples.len();
         self.examples.extend(later.examples.into_iter().take(wanted));
@@ -80,6 +83,12 @@ impl Catalog {
             entry.row.record = entry.row.record.wrapping_add(first_record);
             entry
         }));
+    }
+
+    /// Whether blocks cover the wanted sites many times over. A short file could otherwise list them without end.
+    pub fn has_heaped_blocks(&self, wanted: Wanted) -> bool {
+        const MOST_LAYERS: usize = 4;
+        matches!(wanted, Wanted::Sites(index) if self.entries_in_blocks > MOST_LAYERS * Build::MOST * index.sites.len())
     }
 
     /// Numbers the wanted records from 0, and returns the number that each had before.
@@ -105,6 +114,11 @@ pub struct Lister<'a> {
 impl<'a> Lister<'a> {
     pub fn new(wanted: Wanted<'a>) -> Self {
         Self { wanted, cursor: Cursor::default(), catalog: Catalog::default() }
+    }
+
+    /// See [`Catalog::has_heaped_blocks`].
+    pub fn has_heaped_blocks(&self) -> bool {
+        self.catalog.has_heaped_blocks(self.wanted)
     }
 
     pub fn finish(self) -> Catalog {
@@ -146,6 +160,7 @@ impl<'a> Lister<'a> {
                 self.catalog.entries.push(Entry { kind, locus, alleles, row: Row::default(), sites });
             }
         }
+        self.catalog.entries_in_blocks += self.catalog.entries.len() - first;
         if record.passed && self.catalog.entries.len() > first {
             let row = row()?;
             self.catalog.entries[first..].iter_mut().for_each(|entry| entry.row = row);

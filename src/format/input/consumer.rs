@@ -10,7 +10,7 @@ use super::stream::{CUT_SHORT, Stream};
 use super::text::{self, Lines, quoted};
 use super::variants::Places;
 use crate::error::{Error, Result};
-use crate::genome::{Call, Catalog, Genotypes, Lister, Record, Sample, Wanted};
+use crate::genome::{Call, Catalog, Chromosome, Genotypes, Lister, Record, Sample, Wanted};
 
 type Cells<'a> = text::Fields<'a, true>;
 
@@ -24,10 +24,12 @@ const MOST_LINES_ABOVE: usize = 8;
 
 fn first_row(head: &[u8]) -> Option<(u64, Row<'_>)> {
     let lines = text::lines(head).filter(|(_, line)| !is_remark(line)).take(MOST_LINES_ABOVE);
-    let is_place = |row: &Row| row.position == b"--" || text::whole_number(row.position).is_some();
-    lines
-        .filter_map(|(number, line)| Some((number, Row::parse(line)?)))
-        .find(|(_, row)| is_place(row) && row.name.len() > 2)
+    let is_placed = |row: &Row| {
+        let chromosome = Chromosome::parse(row.chromosome);
+        (chromosome.number().is_some() || chromosome.is_named_non_autosome() || chromosome == Chromosome::UNPLACED)
+            && text::whole_number(row.position).is_some()
+    };
+    lines.filter_map(|(number, line)| Some((number, Row::parse(line)?))).find(|(_, row)| is_placed(row))
 }
 
 pub fn open(mut stream: Stream, name: String, wanted: Wanted) -> Result<Genotypes> {
@@ -71,8 +73,7 @@ fn parse(path: &Path, lines: &mut Lines, is_split: bool, wanted: Wanted) -> Resu
                 ));
             }
         };
-        let position = if row.position == b"--" { b"0" } else { row.position };
-        let locus = places.locus(row.chromosome, position).map_err(|message| Error::line(path, number, message))?;
+        let locus = places.locus(row.chromosome, row.position).map_err(|message| Error::line(path, number, message))?;
         let [first, second] = row.letters;
         // The file does not say what other allele a homozygous call could have had.
         let (alternate, call) = if first == second { (b'.', Call::Zero) } else { (second, Call::One) };
@@ -111,6 +112,7 @@ impl<'a> Row<'a> {
     fn parse(line: &'a [u8]) -> Option<Self> {
         let mut cells = Cells::new(line);
         let (name, chromosome, position) = (cells.next()?, cells.next()?, cells.next()?);
+        let position = if position == b"--" { b"0" } else { position };
         let (letters, is_split) = match (cells.next()?, cells.next()) {
             (&[first, second], None) => ([first, second], false),
             (&[only], None) => ([only; 2], false),

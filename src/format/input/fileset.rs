@@ -67,7 +67,13 @@ fn from_file(path: &Path) -> Result<Fileset> {
     let owners: Vec<_> = KINDS.into_iter().filter(is_table).collect();
     if let Some(usual) = owners.first() {
         let genotypes = owners.iter().find_map(|kind| find(&prefix, kind.genotypes));
-        return from_file(&genotypes.ok_or_else(|| missing(&prefix, usual.genotypes, path))?);
+        return match genotypes {
+            Some(genotypes) => from_file(&genotypes),
+            None if extension != "pvar" && matches!(signature(path), Ok(Signature::Vcf)) => {
+                Ok(Fileset::Single(path.to_owned()))
+            }
+            None => Err(missing(&prefix, usual.genotypes, path)),
+        };
     }
     let kind = match signature(path)? {
         Signature::Bed => &PLINK_1,

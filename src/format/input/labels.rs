@@ -9,7 +9,6 @@ use crate::genome::Sample;
 use crate::words::first_few;
 
 /// The samples that a list names.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Kept {
     /// In ascending order.
     pub indices: Vec<usize>,
@@ -49,7 +48,7 @@ pub fn apply_labels(path: &Path, column: Option<&str>, samples: &mut [Sample]) -
     for row in rows.into_iter().filter(|row| !["", ".", "-9", "#N/A"].contains(&row.cell(column))) {
         let label = if list.is_spaced && is_last { row.cells[column..].join(" ") } else { row.cell(column).into() };
         if label.contains('\n') {
-            return Err(Error::line(path, row.line, "a quotation mark is not closed on this line"));
+            return Err(Error::line(path, row.line, "the label runs over several lines; a quotation mark may be open"));
         }
         for sample in list.samples_in(row) {
             let (earlier, line) = labels[sample].get_or_insert_with(|| (label.clone(), row.line));
@@ -109,5 +108,5 @@ fn usual_column(list: &SampleList, rows: &[&ListRow]) -> Option<usize> {
             rows.iter().all(|row| matches!(row.cell(5), "" | "NA") || text::number(row.cell(5).as_bytes()).is_some());
         return families.filter(|_| is_phenotype).or(Some(5));
     }
-    if names + 1 < width { Some(names + 1) } else { families }
+    (names + 1..width).find(|&column| !all(column, &[""]) || !heading(column).is_empty()).or(families)
 }

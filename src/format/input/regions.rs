@@ -10,7 +10,7 @@ use crate::genome::{Chromosome, Regions};
 
 /// Reads a file of regions.
 pub fn regions(path: &Path) -> Result<Regions> {
-    let text = text::read(path)?;
+    let text = text::with_unix_line_ends(&String::from_utf8_lossy(&text::read(path)?)).into_bytes();
     if text.starts_with(&[0x6c, 0x1b]) {
         return Err(Error::file(path, "holds PLINK genotypes, not regions"));
     }

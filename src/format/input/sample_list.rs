@@ -42,7 +42,7 @@ type ByName<'a> = HashMap<&'a str, Vec<usize>>;
 impl<'a> SampleList<'a> {
     /// Reads a table, and refuses it unless it names at least one of `samples`.
     pub fn read(path: &Path, samples: &'a [Sample]) -> Result<Self> {
-        let text = read_text(path)?;
+        let text = text::with_unix_line_ends(&read_text(path)?).replace(['\u{a0}', '\0'], " ");
         let mut by_name = ByName::default();
         samples.iter().enumerate().for_each(|(i, sample)| by_name.entry(&sample.name).or_default().push(i));
 
@@ -108,10 +108,7 @@ fn read_text(path: &Path) -> Result<String> {
 
 /// The rows that are not empty.
 fn split(text: &str, separator: u8) -> Vec<ListRow> {
-    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if separator == b' ' {
-        text = text.replace(['\t', '\u{a0}'], " ");
-    }
+    let text = if separator == b' ' { &text.replace('\t', " ") } else { text };
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
     let row = |record: csv::StringRecord| {

@@ -13,7 +13,17 @@ pub fn read_plink(path: &Path) -> Result<Vec<Sample>> {
     let text = text::read(path)?;
     let mut header = text::lines(&text).map(|(_, line)| line).take_while(|line| line[0] == b'#');
     let has_families = !header.any(|line| line.starts_with(b"#IID"));
-    read(path, text::lines(&text), |line| {
+    let mut lines = text::lines(&text);
+    // A header without its `#` would become a sample, and the size of a `.bed` does not always show one too many.
+    if lines
+        .clone()
+        .next()
+        .and_then(|(_, line)| text::fields(line).nth(1))
+        .is_some_and(|name| name.eq_ignore_ascii_case(b"IID"))
+    {
+        lines.next();
+    }
+    read(path, lines, |line| {
         let mut fields = text::fields(line).map(string);
         let family = if has_families { fields.next() } else { None };
         let name = fields.next().ok_or("needs a family and a name, with spaces or tabs between them")?;

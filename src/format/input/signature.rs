@@ -43,6 +43,9 @@ impl Signature {
     fn of_text(head: &[u8]) -> Self {
         let mut lines = text::lines(head).map(|(_, line)| line.trim_ascii());
         let Some(first) = lines.clone().next() else { return Self::Unknown };
+        if first.contains(&b'\r') && !head.contains(&b'\n') && first.is_ascii() {
+            return Self::Foreign("has the line ends of an old Mac; convert them with `tr '\\r' '\\n'`");
+        }
         let names_columns = |line: &[u8]| line.starts_with(b"#CHROM\tPOS");
         if first.starts_with(b"##fileformat=VCF")
             || lines.find(|line| !line.starts_with(b"##")).is_some_and(names_columns)

@@ -16,7 +16,7 @@ use crate::words::first_few;
 
 pub fn open(path: &Path, wanted: Wanted, progress: &Progress) -> Result<Genotypes> {
     let stream = Stream::open(path, progress)?;
-    let name = sample_name(stream.path);
+    let name = if path == "-" { "stdin".into() } else { sample_name(path) };
     if Signature::of(stream.head()) == Signature::Zip {
         open_zip(stream.path, &stream.into_bytes()?, name, wanted, progress)
     } else {
@@ -47,7 +47,8 @@ fn open_stream(stream: Stream, name: String, wanted: Wanted) -> Result<Genotypes
         Signature::Zip | Signature::Unknown => {
             let first = text::lines(stream.head()).next().unwrap_or_default().1;
             format!(
-                "is not a VCF, BCF, PLINK or EIGENSOFT file, or a consumer download; it starts {}",
+                "is not a VCF, BCF, PLINK or EIGENSOFT file, or a consumer download with just its columns of name, \
+                 chromosome, position and genotype; it starts {}",
                 text::quoted(first)
             )
         }

@@ -214,3 +214,27 @@ pub fn dosages_of_calls(calls: &[u8], dosages: &mut [Dosage]) {
         rest.copy_from_slice(&table[usize::from(byte)][..rest.len()]);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_the_same_on_both_sides_of_the_memory_limit() {
+        let (samples, count) = (1 << 20, (MEMORY >> 21) + 2);
+        let mut spool = SpoolWriter::new(samples);
+        for i in 0..count {
+            let mut rows = Rows::new(samples);
+            rows.push_dosages(&vec![Dosage(i as u16 + 1); samples]);
+            rows.push_codes(&vec![Call::One as u8; samples]);
+            assert_eq!(spool.append(&rows).unwrap() as usize, 2 * i);
+        }
+        assert!(spool.overflow.is_some());
+        let rows = [0, 1, 2 * count - 2, 2 * count - 1].map(|record| Row { record: record as u32, alternate: 0 });
+        let mut block = Block::default();
+        block.reshape(rows.len(), samples);
+        spool.finish().unwrap().read(&rows, &mut block).unwrap();
+        let expected = [1, Dosage::UNIT, count as u16, Dosage::UNIT].map(|units| vec![Dosage(units); samples]);
+        assert!(block.dosages().unwrap() == expected.concat());
+    }
+}

@@ -44,7 +44,7 @@ impl<'a> Stream<'a> {
 
     /// Reads `file`, which may be compressed with gzip, bgzip or zstd.
     pub fn new(path: &'a Path, file: impl Read + Send + 'a, progress: &'a Progress) -> Result<Self> {
-        let source = Source::new(Reported { file, progress }).in_file(path)?;
+        let source = Source::new(Reported { file, progress }).map_err(|cause| explain(path, cause))?;
         let mut stream = Self { path, progress, source, buffer: Vec::new(), consumed: 0, lines: 0 };
         stream.extend()?;
         // BGZF blocks do not pass through the decoder that drops a byte-order mark.

@@ -29,8 +29,9 @@ impl Stream<'_> {
     ) -> Result<()> {
         let (first, unfinished) = self.head().split_at(whole(self.head(), 0));
         let mut merger = Merger { merge, waiting: BTreeMap::new(), next: 0, passed: self.lines, outcome: Ok(()) };
-        merger.accept(0, parse(first));
-        merger.outcome = Ok(merger.outcome?);
+        if !merger.accept(0, parse(first)) {
+            return merger.outcome;
+        }
         let relay = Relay {
             path: self.path,
             baton: Mutex::new(Baton { turn: Some(1), unfinished: unfinished.to_vec() }),
@@ -42,7 +43,7 @@ impl Stream<'_> {
             let _stop = StopOnPanic(&relay);
             let mut buffers = Buffers::default();
             while let Some((turn, stretch)) = relay.next(&mut buffers, &whole) {
-                let parsed = stretch.and_then(&parse);
+                let parsed = self.progress.check().and(stretch).and_then(&parse);
                 if !lock(&merger).accept(turn, parsed) {
                     return relay.stop();
                 }

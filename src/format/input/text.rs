@@ -14,6 +14,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Stream::open(path, &Progress::default())?.into_bytes()
 }
 
+/// Text with every line end a line feed. Spreadsheets on a Mac may end lines with a carriage return alone.
+pub(super) fn with_unix_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// The lines that are not blank, with their numbers, and without white space at their ends.
 pub fn lines(text: &[u8]) -> Lines<'_> {
     Lines { rest: text, number: 0 }
@@ -161,7 +166,7 @@ pub fn number(field: &[u8]) -> Option<f64> {
 pub fn quoted(field: &[u8]) -> String {
     const SHOWN: usize = 40;
     let dots = if field.len() > SHOWN { "..." } else { "" };
-    format!("\"{}{dots}\"", String::from_utf8_lossy(&field[..field.len().min(SHOWN)]))
+    format!("\"{}{dots}\"", String::from_utf8_lossy(&field[..field.len().min(SHOWN)]).replace('\t', " "))
 }
 
 #[cfg(test)]

@@ -142,6 +142,18 @@ fn companions_of_another_file_are_refused() {
 }
 
 #[test]
+fn a_fam_that_is_off_by_a_line_does_not_shift_the_names() {
+    let folder = Folder::new();
+    folder.write("x.bim", "1 rs 0 5 G A\n".repeat(200));
+    let bed = |rows: [u8; 4]| folder.write("x.bed", [&[0x6c, 0x1b, 1][..], &rows.repeat(50)].concat());
+    folder.write("x.fam", "FID IID PAT MAT SEX PHENO\nf a 0 0 0 0\nf b 0 0 0 0\n");
+    assert_refused(copies(&bed([0x3b, 0x2b, 0x3b, 0x0b])), "x.fam: lists 2 samples");
+    for padding in [[0; 4], [0xa0; 4], [0xf0; 4], [0x00, 0x50, 0xa0, 0xf0]] {
+        assert_eq!(copies(&bed(padding.map(|bits| bits | 0x0b))).unwrap(), [[0, 1000]; 200]);
+    }
+}
+
+#[test]
 fn other_formats_get_advice() {
     let cases: [(&str, &[u8], &str); 8] = [
         ("x.ped", b"f a 0 0 1 1 A A\n", "plink2 --pedmap"),

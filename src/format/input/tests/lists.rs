@@ -31,6 +31,7 @@ fn labels_are_read_as_people_save_them() {
         "\u{feff}Sample ID,Population\r\n\r\n\"a\", X \r\n\"b\", \"Y\"\r\n",
         "Cohort list, 2 people;\n;\nSAMPLE;Group\na;X\nb;Y\n",
         "a\tX\rb\tY\r",
+        "a,,X\u{a0}\nb,,Y\n",
         "\"id\" \"pop\"\n\"1\" \"a\" \"X\"\n\"2\" \"b\" \"Y\"\n",
         "X a\nY b\n",
         "   a M X\n   b U Y\n",
@@ -80,7 +81,7 @@ fn unusable_labels_are_refused() {
     assert_refused(labels("a X\n\nb Y\na Z\n", None, &["a", "b"]), "line 4: labels a as Z, but line 1 as X");
     assert_refused(labels("stranger\tX\n", None, &["a", "b"]), "\"stranger X\", and the samples are a, b");
     assert_refused(labels("a\nb\n", None, &["a", "b"]), "no column of labels");
-    assert_refused(labels("a,\"X\nb,Y\n", None, &["a", "b"]), "line 1: a quotation mark");
+    assert_refused(labels("a,\"X\nb,Y\n", None, &["a", "b"]), "line 1: the label runs over");
     assert_refused(labels(b"a,X\nb,C\xf4te\n", None, &["a", "b"]), "line 2: is not UTF-8");
 }
 
@@ -100,7 +101,7 @@ fn regions_count_from_zero_only_in_bed() {
     let files = [
         "browser position chr1:1-5\ntrack name=x\n# note\nchr1\t999\t2000\tgene\r\n",
         "Targets\nchrom,start,end\n1,999,2000\n,,\n",
-        "1 999 2e+03\n",
+        "2 1 5\r1 999 2e+03\r",
         "chr1:1,000-2,000\n",
         "1:1000\n\"1:1001-2000\"\n",
         "@HD\tVN:1.6\n@SQ\tSN:chr1\tLN:9999\nchr1\t1000\t2000\t+\ttarget\n",

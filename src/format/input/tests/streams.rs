@@ -63,6 +63,13 @@ fn a_block_is_reference_at_each_site_in_it_unless_its_quality_is_low() {
 }
 
 #[test]
+fn blocks_that_all_overlap_are_refused() {
+    let folder = Folder::new();
+    let path = folder.write("g.vcf", vcf(1, ["<*> END=9999 GT 0/0"; 99]));
+    assert_refused(read_sites(&path, &[5000, 6000]), "blocks overlap");
+}
+
+#[test]
 fn shallow_variant_calls_go_only_in_a_gvcf() {
     let folder = Folder::new();
     let shallow = ["G . GT:DP 0/1:6", "G . GT:DP 0/1:7"];

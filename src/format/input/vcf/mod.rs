@@ -18,6 +18,8 @@ use super::stream::Stream;
 use crate::error::{Error, Result};
 use crate::genome::{Catalog, Genotypes, Lister, Record, Sample, Wanted};
 
+const HEAPED_BLOCKS: &str = "reference blocks overlap many times over; name each sample's gVCF by itself";
+
 /// One encoding of records.
 trait Encoding: Sync {
     const NAME: &str;
@@ -62,6 +64,7 @@ impl<'a> Stretch<'a> {
             Ok(row)
         };
         match if counting::is_placeholder(record.alternates) { end()? } else { None } {
+            Some(_) if self.lister.has_heaped_blocks() => Err(HEAPED_BLOCKS.into()),
             Some(end) => self.lister.add_block(record, end, || row(0)),
             None => self.lister.add(record, row),
         }
@@ -88,11 +91,11 @@ fn read<E: Encoding>(mut stream: Stream, encoding: E, samples: Vec<Sample>, want
         has_rows |= stretch.rows.next_row().record > 0;
         has_genotypes |= stretch.has_genotypes;
         catalog.append(stretch.lister.finish(), spool.append(&stretch.rows)?);
-        Ok(())
+        if catalog.has_heaped_blocks(wanted) { Err(Error::file(path, HEAPED_BLOCKS)) } else { Ok(()) }
     })?;
     if has_rows && !has_genotypes && !samples.is_empty() {
         return Err(Error::file(path, "has neither calls (GT) nor dosages (DS); `bcftools call` makes calls from PL"));
     }
-    let format = E::NAME;
-    Ok(Genotypes { path: path.to_owned(), format, samples, catalog, knows_reference: true, source: spool.finish()? })
+    let source = spool.finish()?;
+    Ok(Genotypes { path: path.to_owned(), format: E::NAME, samples, catalog, knows_reference: true, source })
 }
