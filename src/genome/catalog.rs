@@ -194,8 +194,12 @@ impl<'a> Lister<'a> {
         for (alternate, text) in (0..=u16::MAX).zip(record.alternates.split(|byte| *byte == b',')) {
             let alleles = Alleles::parse(record.reference, text);
             let entry = Entry { kind: EntryKind::OtherAlleles, locus, alleles, row: Row::default(), sites };
-            // The `<NON_REF>` that follows a gVCF's real ALT is no allele of its own.
-            if (alternate > 0 && alleles.counted == Allele::Unseen) || !self.fits(&entry) {
+            // The `<NON_REF>` that follows a gVCF's real ALT is no allele of its own, and nor is a repeated one.
+            let is_new = || {
+                alleles.counted != Allele::Unseen
+                    && self.catalog.entries[first..].iter().all(|listed| listed.alleles != alleles)
+            };
+            if (alternate > 0 && !is_new()) || !self.fits(&entry) {
                 unused.get_or_insert(entry);
             } else if record.passed {
                 self.push(Entry { kind: EntryKind::Called, row: row(alternate)?, ..entry }, record.name);

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::positioned::Positioned;
@@ -14,16 +15,17 @@ use crate::genome::{Block, Call, Dosage, GenotypeSource, Row};
 const MEMORY: usize = 64 << 20;
 static MEMORY_IN_USE: AtomicUsize = AtomicUsize::new(0);
 
-/// Decoded rows on their way to a spool. Each holds packed calls or dosages, and its length tells which.
+/// Decoded rows on their way to a spool. Each holds packed calls, dosages or nothing, and its length tells which.
 pub struct Rows {
     samples: usize,
     bytes: Vec<u8>,
     ends: Vec<usize>,
+    has_dosages: bool,
 }
 
 impl Rows {
     pub fn new(samples: usize) -> Self {
-        Self { samples, bytes: Vec::new(), ends: Vec::new() }
+        Self { samples, bytes: Vec::new(), ends: Vec::new(), has_dosages: false }
     }
 
     /// Where the next row will be.
@@ -31,14 +33,15 @@ impl Rows {
         Row { record: self.ends.len() as u32, alternate: 0 }
     }
 
-    /// Adds a row of missing calls, and returns it to be filled.
-    pub fn push_calls(&mut self) -> &mut [u8] {
+    /// Adds a row, and returns it to be filled.
+    fn push_calls(&mut self) -> &mut [u8] {
         let start = self.bytes.len();
-        self.bytes.resize(start + self.samples.div_ceil(4), Call::Missing.repeated());
+        self.bytes.resize(start + self.samples.div_ceil(4), 0);
         self.ends.push(self.bytes.len());
         &mut self.bytes[start..]
     }
 
+    /// Adds a row of packed calls. An empty one stands for calls that are all missing.
     pub fn push(&mut self, row: &[u8]) {
         self.bytes.extend_from_slice(row);
         self.ends.push(self.bytes.len());
@@ -64,6 +67,7 @@ impl Rows {
             }
         } else {
             self.push(bytemuck::cast_slice(dosages));
+            self.has_dosages = true;
         }
     }
 }
@@ -98,7 +102,7 @@ impl SpoolWriter {
         }
         let base = self.index.offsets[first];
         self.index.offsets.extend(rows.ends.iter().map(|&end| base + end as u64));
-        self.index.has_dosages |= rows.bytes.len() > rows.ends.len() * rows.samples.div_ceil(4);
+        self.index.has_dosages |= rows.has_dosages;
         if self.overflow.is_none() && !self.memory.try_append(&rows.bytes) {
             self.overflow = Some(tempfile::tempfile().in_file(&overflow_name())?);
         }
@@ -181,13 +185,18 @@ impl Spool {
 impl GenotypeSource for Spool {
     fn read(&self, rows: &[Row], block: &mut Block) -> Result<()> {
         if !(self.index.has_dosages && rows.iter().any(|row| self.index.holds_dosages(row))) {
-            return self.visit(rows, |i, calls| block.row_mut(i).copy_from_slice(calls));
+            return self.visit(rows, |i, calls| match calls {
+                [] => block.row_mut(i).fill(Call::Missing.repeated()),
+                _ => block.row_mut(i).copy_from_slice(calls),
+            });
         }
         let samples = self.index.samples;
         block.set_dosages(|_, dosages| {
             self.visit(rows, |i, bytes| {
                 let dosages = &mut dosages[i * samples..][..samples];
-                if self.index.holds_dosages(&rows[i]) {
+                if bytes.is_empty() {
+                    dosages.fill(Dosage::MISSING);
+                } else if self.index.holds_dosages(&rows[i]) {
                     bytemuck::cast_slice_mut(dosages).copy_from_slice(bytes);
                 } else {
                     dosages_of_calls(bytes, dosages);
@@ -203,7 +212,7 @@ impl GenotypeSource for Spool {
 
 /// Spells a row of packed calls out as dosages.
 pub fn dosages_of_calls(calls: &[u8], dosages: &mut [Dosage]) {
-    static FOURS: std::sync::LazyLock<[[Dosage; 4]; 256]> = std::sync::LazyLock::new(|| {
+    static FOURS: LazyLock<[[Dosage; 4]; 256]> = LazyLock::new(|| {
         std::array::from_fn(|byte| std::array::from_fn(|i| Dosage::from_call(Call::get(&[byte as u8], i))))
     });
     let (table, (fours, rest)) = (&*FOURS, dosages.as_chunks_mut());

@@ -49,9 +49,10 @@ struct Pgen {
 struct Step<'a> {
     variant: &'a Variant,
     location: Location,
-    /// The row that it fills, or none if it is read only as the base of the next.
+    /// The row that it fills, or none if it is read only as a base.
     row: Option<usize>,
-    is_base_of_next: bool,
+    /// Whether a later step lists its differences from this one.
+    is_base: bool,
 }
 
 impl GenotypeSource for Pgen {
@@ -82,16 +83,16 @@ impl Pgen {
             let variant = &self.variants[row.record as usize];
             if let Some(base) = variant.base {
                 match last_base.map(|step: usize| &mut steps[step]).filter(|step| step.location == base) {
-                    Some(step) => step.is_base_of_next = true,
+                    Some(step) => step.is_base = true,
                     None => {
                         last_base = Some(steps.len());
-                        steps.push(Step { variant, location: base, row: None, is_base_of_next: true });
+                        steps.push(Step { variant, location: base, row: None, is_base: true });
                     }
                 }
             } else {
                 last_base = Some(steps.len());
             }
-            steps.push(Step { variant, location: variant.location, row: Some(i), is_base_of_next: false });
+            steps.push(Step { variant, location: variant.location, row: Some(i), is_base: false });
         }
         steps
     }
@@ -110,7 +111,7 @@ impl Pgen {
                 #[inline(always)]
                 || tracks::read_calls(&mut reader, kind, &base, calls),
             )?;
-            if step.is_base_of_next {
+            if step.is_base {
                 base.copy_from_slice(calls);
             }
             if step.variant.alternates > 1 || kind.has_rare_alleles() {

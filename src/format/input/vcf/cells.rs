@@ -10,6 +10,8 @@ use crate::format::input::text::{self, quoted};
 use crate::genome::{Call, Dosage};
 use crate::numeric::vectorized;
 
+pub const MISCOUNTED: &str = "has the wrong number of columns";
+
 /// Marks a cell that the loops without branches leave to [`Format::read`].
 const UNREAD: Dosage = Dosage(u16::MAX - 1);
 
@@ -95,8 +97,8 @@ impl<'a> Cells<'a> {
     /// Reads a line in which every cell is like `0/1`. Returns whether it is one.
     #[inline(always)]
     fn read_even_calls(&mut self, line: &[u8], digit: u8) -> bool {
-        let (cells, &[first, separator, second]) = line.as_chunks() else { return false };
-        let read = |codes: &mut [u8], cells: &[[u8; 4]]| {
+        #[inline(always)]
+        fn read(codes: &mut [u8], cells: &[[u8; 4]], digit: u8) -> u8 {
             let mut faults = 0;
             for (code, cell) in codes.iter_mut().zip(cells) {
                 let [first, separator, second, end] = bytes_of(u32::from_le_bytes(*cell));
@@ -105,13 +107,14 @@ impl<'a> Cells<'a> {
                 *code = call_code([first, second], b'0', digit);
             }
             faults
-        };
-        read(&mut self.codes, cells) | read(&mut self.codes[cells.len()..], &[[first, separator, second, b'\t']]) == 0
+        }
+        let (cells, &[first, separator, second]) = line.as_chunks() else { return false };
+        let last = [first, separator, second, b'\t'];
+        read(&mut self.codes, cells, digit) | read(&mut self.codes[cells.len()..], &[last], digit) == 0
     }
 
     #[inline(always)]
     fn find_cells(&mut self, line: &[u8]) -> Result<(), String> {
-        const MISCOUNTED: &str = "has the wrong number of columns";
         /// Tabs are noted this many at a time, found or not, which is quicker than a loop of unforeseeable length.
         const BURST: usize = 4;
         self.starts.resize(self.samples + 1 + 64, 0);

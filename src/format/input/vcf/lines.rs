@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::cells::Cells;
+use super::cells::{Cells, MISCOUNTED};
 use super::{Encoding, Stretch, header};
 use crate::error::{Error, Result};
 use crate::format::input::marks;
@@ -86,7 +86,7 @@ impl Text {
             0 => !info.is_empty() && samples.is_empty(),
             count => is_counted || (!samples.is_empty() && marks::count(samples, b'\t') + 1 == count),
         };
-        if is_whole { Ok(()) } else { Err("has the wrong number of columns".into()) }
+        if is_whole { Ok(()) } else { Err(MISCOUNTED.into()) }
     }
 
     /// Whether `bytes` are a last line that has no end, and that stops sooner than a whole one would.

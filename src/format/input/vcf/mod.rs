@@ -59,7 +59,7 @@ impl<'a> Stretch<'a> {
             if decode(Counting::new(record.alternates, alternate, self.is_gvcf), &mut self.rows)? {
                 self.has_genotypes = true;
             } else {
-                self.rows.push_calls();
+                self.rows.push(&[]);
             }
             Ok(row)
         };
