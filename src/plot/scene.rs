@@ -4,6 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::labels::Labeller;
 use super::{Camera, ColourBy, Ink, Layers, Map, Point, Raster, Split, Viewport, shortened};
+use crate::model::Flag;
 
 /// Shapes in the camera's plane. Later ones are drawn over earlier ones, and earlier marks choose the places of their
 /// names first.
@@ -196,6 +197,12 @@ impl Scene {
             self.cut(map, split);
             self.line(point, split.foot(map.corners()), Ink::Plain, Weight::Dotted);
         }
+        let is_astray = report.flags(sample).contains(Flag::LabelOutlier) && map.colouring().by == ColourBy::Label;
+        let label = report.samples()[sample].label.as_ref().filter(|_| is_astray);
+        if let Some(entry) = map.legend().iter().find(|entry| Some(&entry.key.name) == label) {
+            self.line(point, entry.centre, Ink::Alert, Weight::Dotted);
+            self.marks.push(Mark::new(entry.centre, Shape::None, entry.key.ink, &entry.key.name));
+        }
         let ellipse = map.lens().error_ellipse(&report.projection.scores, sample, point);
         ellipse.windows(2).for_each(|ends| self.line(ends[0], ends[1], Ink::Plain, Weight::Solid));
     }
@@ -207,12 +214,14 @@ impl Scene {
             let ink = Ink::category(parent);
             let mut part = vec![foot];
             part.extend(split.parents().filter(|&other| other != parent).map(|other| corners[other]));
-            if let [a, b, c] = part[..] {
-                self.areas.push(Area { corners: [a, b, c], ink });
-                self.line(b, c, ink, Weight::Guide);
-                self.line(foot, corners[parent], Ink::Plain, Weight::Solid);
-            } else {
-                self.line(foot, part[1], ink, Weight::Thick);
+            match part[..] {
+                [a, b, c] => {
+                    self.areas.push(Area { corners: [a, b, c], ink });
+                    self.line(b, c, ink, Weight::Guide);
+                    self.line(foot, corners[parent], Ink::Plain, Weight::Solid);
+                }
+                [a, b] => self.line(a, b, ink, Weight::Thick),
+                _ => return,
             }
             if share >= 0.005 {
                 let middle = [0, 1].map(|axis| part.iter().map(|point| point[axis]).sum::<f32>() / part.len() as f32);

@@ -2,7 +2,7 @@
 
 use super::Point;
 
-/// Two or three parents, and the point between them that cuts their segment or triangle in the ratio of their shares.
+/// Up to three parents, and the point between them that cuts their segment or triangle in the ratio of their shares.
 ///
 /// Ratios of lengths on a line, and of areas in a plane, survive any linear map. So the parts are true to the shares
 /// from every camera, which would not be so if they met at the sample itself, off the plane.
@@ -13,14 +13,14 @@ pub struct Split {
 }
 
 impl Split {
-    /// Among more than three parents, a third one with less than this is noise, and a segment says more.
-    const LEAST_THIRD: f32 = 0.025;
+    /// Among more than three parents, a share under this is noise, and which parent has it says nothing.
+    const LEAST: f32 = 0.025;
 
     pub fn new(shares: &[f32]) -> Self {
         let mut parents = largest_shares(shares, 3);
         if shares.len() > 3 {
-            let two = largest_shares(shares, 2);
-            parents.retain(|parent| two.contains(parent) || shares[*parent] >= Self::LEAST_THIRD);
+            let main = largest_shares(shares, 1);
+            parents.retain(|parent| main.contains(parent) || shares[*parent] >= Self::LEAST);
         }
         Self { parts: parents.into_iter().map(|parent| (parent, shares[parent])).collect() }
     }
@@ -58,6 +58,7 @@ mod tests {
     fn many_parents_come_down_to_the_main_two_or_three() {
         assert_eq!(Split::new(&[0.05, 0.5, 0.02, 0.03, 0.4]).parts, [(0, 0.05), (1, 0.5), (4, 0.4)]);
         assert_eq!(Split::new(&[0.8, 0.19, 0.0, 0.01]).parts, [(0, 0.8), (1, 0.19)]);
+        assert_eq!(Split::new(&[0.0, 0.99, 0.0, 0.01]).parts, [(1, 0.99)]);
         assert_eq!(Split::new(&[1.0, 0.0, 0.0]).parts.len(), 3);
     }
 }

@@ -29,7 +29,7 @@ impl Data {
         Self {
             bars: Bars::new(report, groups),
             names: NameIndex::new(report.samples()),
-            findings: Findings::new(report, groups),
+            findings: Findings::new(&map),
             summary: Summary::new(report, 0..report.samples().len()),
             labels: (0..groups.len()).map(|group| groups.label(group).map(str::to_lowercase)).collect(),
             map,

@@ -160,7 +160,7 @@ impl Explorer {
 
     /// The flagged samples that pass the filter.
     pub fn flagged(&self) -> &[u32] {
-        self.derived.flagged.get_or_init(|| self.map().shown().keep(self.map().flagged()))
+        self.derived.flagged.get_or_init(|| self.map().shown().keep(&self.data.findings.flagged))
     }
 
     /// Where the selected sample stands in a list.

@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::*;
+use crate::model::Flag;
 use crate::tui::explorer::filter;
 use crate::tui::explorer::keys::KEYMAP;
 
@@ -73,8 +74,19 @@ fn a_whole_name_is_found_before_a_part_of_one() {
     assert_eq!(driver.press("/9\nn").selected(), Some("s19"));
     assert_eq!(driver.press("/site2\nnn").selected(), Some("s5"));
     assert_eq!(driver.press("&site0\n/s1\n").selected(), Some("s1"));
-    assert_eq!(driver.press("!!").selected(), Some("s8"));
-    assert_eq!(driver.press("m!mY").copied.as_deref(), Some("s8\ns9"));
+    assert_eq!(driver.press("!").selected(), Some("s9"));
+    assert_eq!(driver.press("m!mY").copied.as_deref(), Some("s7\ns9"));
+}
+
+#[test]
+fn the_likeliest_swap_heads_the_flagged_samples() {
+    let panel = fixture::panel(3);
+    let mut report = fixture::report(&panel, 90, 3);
+    let mut samples = report.samples().to_vec();
+    samples[60].label = Some("site1".into());
+    Arc::make_mut(&mut report.projection).samples = samples.into();
+    Arc::make_mut(&mut report.admixture).flags[60].raise_if(Flag::LabelOutlier, true);
+    assert_eq!(Driver::loading(&panel).with(report).explorer.flagged(), [60, 9, 7, 8]);
 }
 
 #[test]

@@ -61,7 +61,9 @@ proptest! {
             for event in events {
                 for effect in explorer.update(event) {
                     match effect {
-                        Effect::Spawn(newer) => job = Some(newer),
+                        // Random keys may name a file and save it, which must not happen here.
+Effect::Spawn(_) if explorer.busy.saving.take().is_some() => {}
+Effect::Spawn(newer) => job = Some(newer),
                         Effect::Fail(error) => panic!("{error}"),
                         _ => {}
                     }

@@ -8,6 +8,7 @@ use ratatui::widgets::{Padding, Paragraph, Widget};
 
 use super::list::List;
 use super::{Layout, details};
+use crate::model::Flag;
 use crate::plot::{Ink, shortened};
 use crate::tui::explorer::state::Explorer;
 use crate::tui::widget::wrapped;
@@ -90,11 +91,12 @@ fn verdict(explorer: &Explorer, width: usize) -> Vec<Line<'static>> {
 pub fn draw(explorer: &Explorer, buffer: &mut Buffer) {
     let (layout, theme) = (CheckLayout::new(explorer), explorer.theme);
     let (pages, page) = (layout.pages(), explorer.check_page.min(layout.pages() - 1));
+    let has_outliers = explorer.data.findings.check.by_flag[Flag::LabelOutlier as usize] > 1;
     let (area, verdict) = layout.verdict;
     Paragraph::new(verdict).block(theme.panel("Verdict").padding(Padding::horizontal(1))).render(area, buffer);
 
     theme
-        .panel("Flagged")
+        .panel(if has_outliers { "Flagged, likeliest swaps first" } else { "Flagged" })
         .title_bottom(Line::from(layout.list.extent()).right_aligned())
         .render(layout.flagged, buffer);
     layout.list.rows().for_each(|(sample, area)| flagged(explorer, sample, area).render(area, buffer));

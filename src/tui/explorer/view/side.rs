@@ -91,6 +91,9 @@ impl Side<'_> {
         let (explorer, map, split) = (self.explorer, self.explorer.map(), Split::new(shares));
         let (parents, is_triangle) = (&map.report().admixture.parents, split.parts.len() == 3);
         let names: Vec<_> = split.parents().map(|parent| shortened(&parents.list[parent].name, self.width)).collect();
+        if let [(_, share)] = split.parts[..] {
+            return format!("Nearly all {} ({:.0}%), so there is no mixture to draw.", names[0], 100.0 * share);
+        }
         let shape = format!("{} {}", names.join("–"), if is_triangle { "triangle" } else { "segment" });
         let position = map.report().projection.scores.position(sample).unwrap_or_default();
         let is_inside =
