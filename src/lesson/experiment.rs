@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::pca::{direct_pca, steady_signs};
+use super::pca::{plain_pca, steady_signs};
 use super::plan::{MapKind, Plan};
 use super::prediction;
 use super::readout::Row;
 use crate::analysis::train::{Training, train};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::genome::GenotypeTable;
 use crate::model::{Method, Panel, ParentChoice, Report};
 use crate::pipeline::{Cohort, Input, Source};
@@ -56,8 +56,9 @@ impl Plan {
             MapKind::Direct => Vec::new(),
             MapKind::Projected | MapKind::Uncorrected => prediction::on_reference_axes(self, &report.panel, map),
         };
-        let joint = (map == MapKind::Joint).then_some(&report);
-        let rows = self.readouts.iter().map(|readout| readout.rows(&experiment, joint)).collect::<Result<Vec<_>>>()?;
+
+        let rows =
+            self.readouts.iter().map(|readout| readout.rows(&experiment, &report, map)).collect::<Result<Vec<_>>>()?;
         Ok(Outcome {
             explained: if self.explain && is_on_reference { experiment.typical(&report) } else { None },
             note: (can_project && experiment.projected.is_none()).then_some("The parents cannot be told apart here."),
@@ -95,7 +96,7 @@ impl Experiment<'_> {
         cohort.project(Method::LeastSquares, &[], self.progress)
     }
 
-    pub fn target_genotypes(&self) -> GenotypeTable {
+    fn target_genotypes(&self) -> GenotypeTable {
         self.simulation.genotypes.select_samples(&self.targets)
     }
 
@@ -109,9 +110,7 @@ impl Experiment<'_> {
                 panel.axes.iter_mut().for_each(|axis| axis.shrinkage = 1.0);
                 self.project(panel)?
             }
-            (MapKind::Direct, _) if self.targets.len() > 2 => {
-                direct_pca(&self.target_genotypes(), plan.pcs(2), self.progress)?
-            }
+            (MapKind::Direct, _) if self.targets.len() > 2 => self.direct_pca()?,
             _ => return Ok((self.joint_pca()?, MapKind::Joint)),
         };
         Ok((report, plan.map))
@@ -119,14 +118,12 @@ impl Experiment<'_> {
 
     /// A PCA of everyone, on all SNPs.
     pub fn joint_pca(&self) -> Result<Report> {
-        direct_pca(&self.simulation.genotypes, self.plan.pcs(self.plan.reference.len()), self.progress).map_err(
-            |error| match error {
-                Error::Cancelled => error,
-                _ => Error::request(
-                    "There is nothing to map: a PCA needs people who differ, and SNPs that 90% of them have.",
-                ),
-            },
-        )
+        plain_pca(&self.simulation.genotypes, self.plan.pcs(self.plan.reference.len()), self.progress)
+    }
+
+    /// A PCA of the targets alone.
+    pub fn direct_pca(&self) -> Result<Report> {
+        plain_pca(&self.target_genotypes(), self.plan.pcs(2), self.progress)
     }
 
     /// Each member of the focus, by its index among the targets and in the simulation.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ndarray::Array2;
 
 use crate::analysis::train::principal_components;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::genome::{GenotypeTable, Sites};
 use crate::model::{
     Admixture, Axis, Flags, Method, Panel, Parents, Population, Projection, Provenance, Report, Scores,
@@ -31,8 +31,11 @@ pub fn steady_signs(panel: &mut Panel) {
 
 /// A PCA of the samples themselves, as a report that has positions and nothing else: no weights, parents or shares.
 /// Its populations are the samples' labels, which must stand together.
-pub fn direct_pca(table: &GenotypeTable, pcs: usize, progress: &Progress) -> Result<Report> {
-    let (mut scores, samples) = (principal_components(table, pcs, progress)?, table.samples());
+pub fn plain_pca(table: &GenotypeTable, pcs: usize, progress: &Progress) -> Result<Report> {
+    let found = principal_components(table, pcs, progress);
+    progress.check()?;
+    let nothing = "There is nothing to map: a PCA needs people who differ, and SNPs that 90% of them have.";
+    let (mut scores, samples) = (found.map_err(|_| Error::request(nothing))?, table.samples());
     let mut first = 0;
     let mut populations = Vec::new();
     for members in samples.chunk_by(|a, b| a.label == b.label) {

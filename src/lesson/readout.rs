@@ -4,8 +4,9 @@ use serde::Deserialize;
 use statrs::statistics::Statistics;
 
 use super::experiment::Experiment;
+use super::plan::MapKind;
 use super::prediction;
-use crate::analysis::train::principal_components;
+
 use crate::error::Result;
 use crate::model::{Flag, Report};
 use crate::numeric::Simplex;
@@ -83,9 +84,10 @@ impl Readout {
         }
     }
 
-    /// `joint` is the PCA of everyone, if that has been done already.
-    pub(super) fn rows(self, experiment: &Experiment, joint: Option<&Report>) -> Result<Vec<Row>> {
-        let joint = || joint.map_or_else(|| experiment.joint_pca(), |joint| Ok(joint.clone()));
+    /// `map` spares a PCA, if it is the one that is needed.
+    pub(super) fn rows(self, experiment: &Experiment, map: &Report, kind: MapKind) -> Result<Vec<Row>> {
+        let joint = || if kind == MapKind::Joint { Ok(map.clone()) } else { experiment.joint_pca() };
+        let direct = || if kind == MapKind::Direct { Ok(map.clone()) } else { experiment.direct_pca() };
         let plan = experiment.plan;
         let focus = plan.focus.filter(|_| plan.parents.len() >= 2).map(|group| Focus::new(experiment, group));
         Ok(match (self, focus) {
@@ -96,8 +98,8 @@ impl Readout {
             (Self::Nearness, Some(focus)) => focus.nearness(),
             (Self::Spread, Some(focus)) => focus.spread(),
             (Self::Shrinkage, Some(_)) => shrinkage(experiment),
-            (Self::Accuracy, Some(focus)) => focus.accuracy(&joint()?),
-            (Self::Direct, Some(focus)) => focus.direct(),
+            (Self::Accuracy, Some(focus)) => focus.accuracy(joint().ok().as_ref()),
+            (Self::Direct, Some(focus)) => focus.direct(direct().ok().as_ref()),
             (Self::Distance, Some(focus)) => focus.distance(),
             (Self::Fit, Some(focus)) => focus.fit(),
         })
@@ -266,15 +268,18 @@ impl<'a> Focus<'a> {
         vec![row("SD of people", Unit::Percent, values.map(Some))]
     }
 
-    fn accuracy(&self, joint: &Report) -> Vec<Row> {
-        let plan = self.experiment.plan;
+    fn accuracy(&self, joint: Option<&Report>) -> Vec<Row> {
         let (found, truth) = (self.found_shares(0), self.true_shares(self.source_of(0)));
-        let corners: Vec<_> =
-            plan.parents.iter().map(|&parent| joint.panel.populations[parent].centroid.clone()).collect();
-        let gold = self.members.iter().map(|&(_, sample)| {
+        let in_joint = |joint: &Report, sample: usize| {
+            let corner = |&parent: &usize| joint.panel.populations[parent].centroid.clone();
             let position = joint.projection.scores.positions.row(sample).mapv(f64::from).to_vec();
-            Placement::of(&position, &corners).map_or(f64::NAN, |placed| placed.shares[0])
-        });
+            Some(
+                Placement::of(&position, &self.experiment.plan.parents.iter().map(corner).collect::<Vec<_>>())?.shares
+                    [0],
+            )
+        };
+        let gold =
+            self.members.iter().map(|&(_, sample)| joint.and_then(|joint| in_joint(joint, sample)).unwrap_or(f64::NAN));
         let error = found.iter().zip(&truth).map(|(found, truth)| found - truth).quadratic_mean();
         let with_gold = Agreement::of(found.iter().copied().zip(gold)).r_squared;
         let with_truth = Agreement::of(found.iter().copied().zip(truth.iter().copied())).r_squared;
@@ -287,20 +292,19 @@ impl<'a> Focus<'a> {
     }
 
     /// This one describes all the targets, except those with ancestors who are not among the parents.
-    fn direct(&self) -> Vec<Row> {
-        let Experiment { plan, targets, projected, progress, .. } = self.experiment;
+    fn direct(&self, direct: Option<&Report>) -> Vec<Row> {
+        let Experiment { plan, targets, projected, .. } = self.experiment;
         let true_share = |&sample: &usize| {
             let from_parents: f64 =
                 (0..plan.parents.len()).map(|parent| self.true_share(sample, self.source_of(parent))).sum();
             if from_parents > 0.999 { self.true_share(sample, self.source_of(0)) } else { f64::NAN }
         };
-        let fit = |scores: Vec<f64>| Agreement::of(scores.into_iter().zip(targets.iter().map(true_share))).r_squared;
-        let projected =
-            projected.as_ref().map(|report| report.projection.scores.positions.column(0).mapv(f64::from).to_vec());
-        let direct =
-            principal_components(&self.experiment.target_genotypes(), 1, progress).ok().and_then(|mut pcs| pcs.pop());
+        let fit = |report: &Report| {
+            let scores = report.projection.scores.positions.column(0).mapv(f64::from);
+            Agreement::of(scores.into_iter().zip(targets.iter().map(true_share))).r_squared
+        };
         vec![
-            row("projected PC1 R2", Unit::Decimals(2), [None, due(projected.map(fit)), None]),
+            row("projected PC1 R2", Unit::Decimals(2), [None, due(projected.as_ref().map(fit)), None]),
             row("direct PC1 R2", Unit::Decimals(2), [None, due(direct.map(fit)), None]),
         ]
     }

@@ -128,7 +128,7 @@ fn informative_markers_go_further_than_random_ones_and_all_snps_furthest() {
         ("300", "at random"),
         ("100", "by weight"),
         ("2,000", "at random"),
-        ("5,000", "at random"),
+        ("3,000", "at random"),
     ];
     let found = rising.map(|(count, chosen)| accuracy(count, chosen));
     assert!(found.is_sorted() && found[4] > 0.99, "{found:?}");

@@ -97,8 +97,11 @@ impl Covariances {
         self.pairs[(a, b)]
     }
 
-    /// Hudson's Fst between two populations.
+    /// Hudson's Fst between two populations. NaN if one of them is a single person, whose own alleles would pass for drift.
     pub fn fst(&self, a: usize, b: usize) -> f64 {
+        if self.sizes[a].min(self.sizes[b]) < 2.0 {
+            return f64::NAN;
+        }
         let squared_difference = (self.pairs[(a, a)] + self.pairs[(b, b)] - 2.0 * self.pairs[(a, b)]) / 4.0;
         let heterozygosity = |population| self.variances[population] - self.pairs[(population, population)];
         squared_difference / (squared_difference + (heterozygosity(a) + heterozygosity(b)) / 2.0)
@@ -190,6 +193,7 @@ mod tests {
         let (exact, found) = (scenario.covariances(), Covariances::estimate(&scenario.simulate().genotypes).unwrap());
         assert_eq!(found.populations(), ["A", "B", "Recent", "Kin"]);
         assert!((&exact.variances - &found.variances).amax() < 0.01, "{}{}", exact.variances, found.variances);
+        assert!(found.fst(0, 1).is_nan() && (found.fst(0, 2) - exact.fst(0, 2)).abs() < 0.015);
         let mut errors = &exact.pairs - &found.pairs;
         errors[(1, 1)] = 0.0;
         assert!(errors.amax() < 0.012, "{errors}");
