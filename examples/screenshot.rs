@@ -18,7 +18,7 @@ use terminal::Terminal;
 
 const COLUMNS: u16 = 124;
 const ROWS: u16 = 36;
-const KEYS: &str = "/HG01462\rf";
+const KEYS: &str = "/HG01485\r";
 /// A cell in pixels, which the font's size fills.
 const CELL: [f32; 2] = [16.0, 32.0];
 const FONT_SIZE: f32 = 26.5;
@@ -52,7 +52,7 @@ fn main() -> Result<()> {
     let faces = Faces([face("DejaVuSansMono.ttf")?, face("DejaVuSansMono-Bold.ttf")?]);
 
     let mut terminal = Terminal::new(terminal::command(terminal::release_binary()), COLUMNS, ROWS);
-    terminal.wait_for("419 samples").send(KEYS).wait_for("Face-on");
+    terminal.wait_for("419 samples").send(KEYS).wait_for("nearest");
 
     let resolvers = Resolvers { font: &faces, ..Resolvers::default() };
     let tree = Tree::from_str(&svg(terminal.screen())?, &Options::default(), &resolvers)?;

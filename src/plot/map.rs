@@ -35,7 +35,7 @@ struct Plane {
     whole: Viewport,
 }
 
-/// A class of the colouring that has samples on the map.
+/// A class of the colouring, with its samples in the foreground.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: Key,
@@ -159,7 +159,7 @@ impl Map {
     pub fn set_stressed(&mut self, stressed: Option<Subset>) {
         if stressed != self.stressed {
             self.stressed = stressed;
-            self.layers = Arc::default();
+            self.forget();
         }
     }
 
@@ -209,11 +209,11 @@ impl Map {
         if is_true_aspect { viewport.with_aspect(aspect) } else { viewport }
     }
 
-    /// The classes that have samples on the map.
+    /// The classes that have samples in the foreground.
     pub fn legend(&self) -> &[Entry] {
         self.legend.get_or_init(|| {
             let mut sums = vec![(0, [0.0_f64; 2]); self.colouring.keys.len()];
-            self.placed(&self.shown).for_each(|(point, class)| {
+            self.foreground().for_each(|(point, class)| {
                 let (count, sum) = &mut sums[class as usize];
                 (*count, *sum) = (*count + 1, [sum[0] + f64::from(point[0]), sum[1] + f64::from(point[1])]);
             });
@@ -228,9 +228,15 @@ impl Map {
         })
     }
 
-    /// The point and class of each sample that is drawn in colour.
+    /// The samples that are drawn in colour.
+    pub fn coloured(&self) -> &Subset {
+        self.stressed.as_ref().unwrap_or(&self.shown)
+    }
+
+    /// The point and class of each of those that has a position.
     pub fn foreground(&self) -> impl Iterator<Item = (Point, u32)> {
-        self.placed(self.stressed.as_ref().unwrap_or(&self.shown))
+        let (points, classes) = (self.points(), &self.colouring.classes[..]);
+        self.coloured().iter().map(|sample| (points[sample], classes[sample])).filter(|(point, _)| point[0].is_finite())
     }
 
     /// The points that are drawn faintly: reference samples, and those of the cohort that are not stressed.
@@ -243,11 +249,6 @@ impl Map {
     /// What the faint points are.
     pub fn background_name(&self) -> &'static str {
         if self.stressed.is_some() { "others" } else { "reference" }
-    }
-
-    fn placed(&self, samples: &Subset) -> impl Iterator<Item = (Point, u32)> {
-        let (points, classes) = (self.points(), &self.colouring.classes[..]);
-        samples.iter().map(|sample| (points[sample], classes[sample])).filter(|(point, _)| point[0].is_finite())
     }
 
     /// The points, counted into a grid of this many columns and rows.

@@ -27,7 +27,7 @@ pub use labels::shortened;
 pub use map::{Layers, Map};
 pub use palette::Ink;
 pub use raster::{Dots, Raster};
-pub use scene::{Area, Line, Mark, Scene, Shape, Weight};
+pub use scene::{Area, Mark, Scene, Shape, Weight};
 pub use split::{Split, largest_shares};
 pub use subset::Subset;
 pub use viewport::{Point, Tick, Viewport};

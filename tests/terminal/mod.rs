@@ -4,7 +4,7 @@
 
 use std::ffi::OsStr;
 use std::io::{Read, Write};
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::process::Command;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -36,7 +36,7 @@ struct Line {
 
 /// For examples, to which Cargo gives no binary: `$ADMIXSCOPE`, or else a release build made now.
 pub fn release_binary() -> PathBuf {
-    env::var_os("ADMIXSCOPE").map(PathBuf::from).unwrap_or_else(|| {
+    env::var_os("ADMIXSCOPE").map(|binary| path::absolute(binary).unwrap()).unwrap_or_else(|| {
         let built = Command::new(env!("CARGO")).args(["build", "--release", "--bin", "admixscope"]).status();
         assert!(built.unwrap().success());
         env::current_exe().unwrap().ancestors().nth(3).unwrap().join("release/admixscope")

@@ -140,7 +140,7 @@ impl MapView<'_> {
             plot.put(cell, theme.dots(spot.dots), theme.faint(), buffer);
         }
         // One dot is easy to miss: among a handful of samples, and far from a crowd.
-        let (are_few, are_many) = (self.map.shown().count() <= 20, self.map.shown().count() > 5000);
+        let (are_few, are_many) = (self.map.coloured().count() <= 20, self.map.coloured().count() > 5000);
         for (cell, spot) in layers.samples.spots() {
             let symbol = if are_few || theme.points == Points::Letters {
                 theme.swatch(spot.ink)

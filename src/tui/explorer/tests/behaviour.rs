@@ -68,6 +68,11 @@ fn filters_select_what_they_say() {
 }
 
 #[test]
+fn a_half_typed_comparison_hides_nothing() {
+    assert!(Driver::new(3, 30, 3).press("&A>").explorer.map().shown().is_all());
+}
+
+#[test]
 fn a_whole_name_is_found_before_a_part_of_one() {
     let mut driver = Driver::new(3, 30, 3);
     assert_eq!(driver.press("/S2\nn").selected(), Some("s2"));

@@ -38,7 +38,12 @@ impl Explorer {
             }
             (Dialog::Filter { mut line, earlier, .. }, _) => {
                 line.press(key);
-                Some(Dialog::Filter { problem: self.set_filter(line.text()).err(), line, earlier })
+                let problem = self.set_filter(line.text()).err();
+                if problem.is_some() {
+                    // What was typed a key ago, such as the `AFR` of `AFR>`, was never meant as a filter.
+                    _ = self.set_filter(&earlier);
+                }
+                Some(Dialog::Filter { line, earlier, problem })
             }
             (Dialog::Parents(chooser), code) => self.choose_parents(chooser, code).map(Dialog::Parents),
             (Dialog::Export(export), _) => self.answer_export(export, key).map(Dialog::Export),

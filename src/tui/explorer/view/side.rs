@@ -8,6 +8,7 @@ use ratatui::widgets::{Padding, Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::Layout;
+use crate::model::Report;
 use crate::plot::{Area, Ink, Split, largest_shares, shortened};
 use crate::tui::explorer::state::{Explorer, Selection, View};
 use crate::tui::widget::{Plot, ShareBar, padded, stacked_bar, wrapped};
@@ -48,6 +49,20 @@ pub fn nothing_shown(explorer: &Explorer) -> Line<'static> {
         _ => "Too few SNPs for shares.",
     };
     Line::styled(reason, explorer.theme.faint())
+}
+
+/// Whether a sample lies beyond all members of its nearest population, by more than chance. An admixed person's
+/// nearest population is often one that merely lies between their parents.
+fn is_far_from_nearest(report: &Report, sample: usize) -> bool {
+    const STANDARD_ERRORS: f32 = 3.0;
+    let (scores, nearest) = (&report.projection.scores, report.admixture.nearest[sample].map(usize::from));
+    let members: Vec<_> = report.panel.members.iter().filter(|member| Some(member.population) == nearest).collect();
+    let is_far_along = |&pc: &usize| {
+        let (own, margin) =
+            (scores.positions[[sample, pc]], STANDARD_ERRORS * scores.covariance(sample, pc, pc).sqrt());
+        members.iter().all(|member| (member.position[pc] - own).abs() > margin)
+    };
+    !members.is_empty() && report.admixture.parents.axes.iter().any(is_far_along)
 }
 
 impl Side<'_> {
@@ -128,14 +143,13 @@ impl Side<'_> {
         };
         let mut lines = Lines::from_iter(report.samples()[sample].identity().0.map(|family| fact("family", family)));
         if let Some(nearest) = report.nearest(sample) {
-            let words = format!("{} {}", nearest.name, nearest.description);
+            let words = match is_far_from_nearest(report, sample) {
+                true => format!("{}, but not close", nearest.name),
+                false if self.height > 22 => format!("{} {}", nearest.name, nearest.description),
+                false => nearest.name.clone(),
+            };
             let words = wrapped(&words, self.width.saturating_sub(8), Style::new());
-            let most = if self.height > 22 { 3 } else { 0 };
-            if words.len() > most {
-                lines.push(fact("nearest", &nearest.name));
-            } else {
-                lines.extend(words.iter().zip(["nearest", "", ""]).map(|(line, name)| fact(name, &line.to_string())));
-            }
+            lines.extend(words.iter().zip(["nearest", "", ""]).map(|(line, name)| fact(name, &line.to_string())));
         }
         lines.push(fact("SNPs", &thousands(report.snps(sample))));
         let is_ok = report.flags(sample).is_ok() && self.explorer.data.provisional().is_none();
