@@ -1,0 +1,75 @@
+//! Several files at once, and subsets of samples and SNPs.
+
+use crate::genotypes::usual;
+
+#[test]
+fn parts_of_a_genome_in_mixed_formats_and_sample_orders() {
+    let (folder, cohort) = usual();
+    cohort.only_snps(|index, _| index < 2000).bed(&folder, "first");
+    cohort.only_snps(|index, _| (2000..4000).contains(&index)).only_samples((0..12).rev()).vcf(&folder, "second.vcf");
+    cohort.only_snps(|index, _| index >= 4000).eigenstrat(&folder, "third");
+    let table = folder.project("first.bed first.bim second.vcf third -w panel.weights");
+    table.assert_same(&folder.project("cohort -w panel.weights"));
+    assert_eq!(table.text("sample"), cohort.names);
+}
+
+#[test]
+fn batches_are_matched_each_on_its_own() {
+    let (folder, cohort) = usual();
+    cohort.only_samples(0..5).changed(|_, snp| snp.position += 7).bed(&folder, "named");
+    cohort.only_samples(5..12).changed(|_, snp| snp.name = ".".into()).vcf(&folder, "placed.vcf");
+    let table = folder.project("named placed.vcf -w panel.weights");
+    table.assert_same(&folder.project("cohort -w panel.weights"));
+    assert!(table.summary.contains("by name") && table.summary.contains("by position"), "{}", table.summary);
+}
+
+#[test]
+fn files_that_could_mean_two_things_are_refused() {
+    let (folder, cohort) = usual();
+    cohort.only_samples(0..5).bed(&folder, "first");
+    cohort.only_samples(4..9).bed(&folder, "second");
+    folder.refuses("project first second -w panel.weights", &["second.bed", "first.bed", &cohort.names[4]]);
+
+    for (person, file) in [(0, "ann.vcf"), (1, "bob.vcf")] {
+        let mut one = cohort.only_samples([person]);
+        one.names = vec!["SAMPLE".into()];
+        one.vcf(&folder, file);
+    }
+    folder.refuses("project ann.vcf bob.vcf -w panel.weights", &["bob.vcf", "ann.vcf", "different people"]);
+}
+
+#[test]
+fn subsets_equal_files_cut_beforehand() {
+    let (folder, cohort) = usual();
+    cohort.only_samples(0..6).bed(&folder, "first");
+    cohort.only_samples(6..12).bed(&folder, "second");
+    folder.write("keep.txt", format!("{}\n{}\nstranger\n{}\n", cohort.names[9], cohort.names[2], cohort.names[3]));
+    let last = cohort.snps.iter().filter(|snp| snp.chromosome == "3").nth(100).unwrap().position;
+    folder.write("regions.bed", format!("chr1\t0\t900000000\nchr2\t0\t900000000\nchr3\t0\t{last}\n"));
+    let inside = |chromosome: &str, position| chromosome == "2" || (chromosome == "3" && position <= last);
+    cohort.only_samples([2, 3, 9]).only_snps(|_, snp| inside(&snp.chromosome, snp.position)).bed(&folder, "cut");
+
+    let table = folder.project("first second -w panel.snpwt --keep keep.txt --chr 2-22 --regions regions.bed");
+    table.assert_same(&folder.project("cut -w panel.snpwt"));
+    assert!(table.summary.contains("keep.txt lists 1 sample that"), "{}", table.summary);
+}
+
+#[test]
+fn samples_without_a_label_are_counted() {
+    let (folder, cohort) = usual();
+    cohort.only_samples(0..9).label_file(&folder, "some.tsv");
+    let table = folder.project("cohort -w panel.weights --labels some.tsv");
+    assert_eq!(table.text("label")[8..10], ["Mixed", "NA"]);
+    assert!(table.summary.contains("3 of 12 samples got no label"), "{}", table.summary);
+}
+
+#[test]
+fn training_takes_batches_and_parts_too() {
+    let (folder, _) = usual();
+    let reference = crate::genotypes::Genotypes::simulate("snps = 6000", crate::genotypes::SOURCES);
+    reference.only_samples(0..50).only_snps(|index, _| index >= 3000).bed(&folder, "late");
+    reference.only_samples(0..50).only_snps(|index, _| index < 3000).vcf(&folder, "early.vcf");
+    reference.only_samples(50..120).changed(|index, snp| drop((index % 2 == 0).then(|| snp.swap()))).bed(&folder, "others");
+    folder.succeeds("train late early.vcf others --labels reference.tsv --pcs 4 -o joined.weights");
+    folder.project("cohort -w joined.weights").assert_same(&folder.project("cohort -w panel.weights"));
+}

@@ -1,0 +1,14 @@
+//! The commands, run as a user runs them, on simulated cohorts.
+
+mod built_in;
+mod cohorts;
+mod damage;
+mod genotypes;
+mod help;
+mod matching;
+mod outputs;
+mod program;
+mod projection;
+mod training;
+mod variants_only;
+mod weights;
