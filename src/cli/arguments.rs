@@ -32,7 +32,7 @@ pub struct Cli {
     pub explore: Projecting,
 
     /// Stand in for SNPweights' inferanc, with its parameter file and its method
-    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["Projecting", "Genotypes", "genotypes"])]
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["Genotypes", "demo", "weights", "parents", "method"])]
     pub par: Option<PathBuf>,
 
     /// Threads to work on [default: the cores available]

@@ -56,8 +56,10 @@ impl Dosage {
     pub const UNIT: u16 = 1 << 14;
 
     /// `copies` is held to the range from 0 to 2.
+    #[inline(always)]
     pub fn from_copies(copies: f32) -> Self {
-        Self((copies.clamp(0.0, 2.0) * f32::from(Self::UNIT) + 0.5) as u16)
+        // Adding 2²³ leaves the rounded value in the low bits, which vectorises where a saturating cast does not.
+        Self((copies.clamp(0.0, 2.0) * f32::from(Self::UNIT) + 8_388_608.0).to_bits() as u16)
     }
 
     pub fn from_call(call: Call) -> Self {

@@ -32,9 +32,10 @@ impl Report {
         self.projection.scores.snps[sample] as usize
     }
 
-    /// A sample's score on one PC, counted from 0, on smartpca's scale. `None` if it has too few calls.
+    /// A sample's score on one PC, counted from 0, on smartpca's scale. `None` if it has too few calls, or the panel
+    /// has no such PC.
     pub fn score(&self, sample: usize, pc: usize) -> Option<f64> {
-        Some(f64::from(self.projection.scores.position(sample)?[pc]) / self.panel.axes[pc].sigma)
+        Some(f64::from(*self.projection.scores.position(sample)?.get(pc)?) / self.panel.axes[pc].sigma)
     }
 
     /// A sample's share from each parent. `None` if they are too uncertain to give.

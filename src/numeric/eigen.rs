@@ -131,6 +131,6 @@ mod tests {
     fn a_matrix_with_few_dimensions_gives_few_vectors() {
         let found = solve(&DMatrix::from_diagonal(&DVector::from_row_slice(&[1.0, 0.0, 4.0])), 10);
         assert_eq!(found.values.iter().map(|value| value.round()).collect::<Vec<_>>(), [4.0, 1.0]);
-        assert_eq!(solve(&DMatrix::zeros(40, 40), 3).values, []);
+        assert!(solve(&DMatrix::zeros(40, 40), 3).values.is_empty());
     }
 }

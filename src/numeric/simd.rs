@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pulp::Arch;
+use pulp::{Arch, WithSimd};
 
 /// The widest instructions that this processor has. `ADMIXSCOPE_SIMD=avx2` or `none` narrows them, for comparisons.
 static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var("ADMIXSCOPE_SIMD").as_deref() {
@@ -12,10 +12,10 @@ static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var("ADMIXSCOPE_S
     _ => Arch::new(),
 });
 
-/// Runs `work` compiled for the processor's widest vector instructions.
+/// Runs `work`, usually a closure, compiled for the processor's widest vector instructions.
 ///
 /// Only inlined code gets them: mark the closure, and the functions that it calls in loops, `#[inline(always)]`.
 #[inline(always)]
-pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+pub fn vectorized<Work: WithSimd>(work: Work) -> Work::Output {
     ARCH.dispatch(work)
 }

@@ -1,6 +1,6 @@
 //! The geometry of a segment, a triangle, a tetrahedron and so on, in a space of any dimension.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 /// Corners that are affinely independent.
 #[derive(Clone, Debug)]
@@ -8,8 +8,8 @@ pub struct Simplex {
     corners: Vec<Vec<f64>>,
     /// For each corner, how its signed coordinate changes along each dimension.
     gradients: Vec<Vec<f64>>,
-    /// The dot product of each pair of gradients.
-    coupling: DMatrix<f64>,
+    /// The dot product of each pair of gradients, scaled to be about 1.
+    coupling: Vec<f64>,
 }
 
 impl Simplex {
@@ -31,7 +31,8 @@ impl Simplex {
         let mut all = inverse.clone().insert_row(0, 0.0);
         all.set_row(0, &-inverse.row_sum());
         let gradients = all.row_iter().map(|row| row.iter().copied().collect()).collect();
-        Some(Self { corners: corners.to_vec(), gradients, coupling: &all * all.transpose() })
+        let coupling = (&all * all.transpose() / all.norm_squared()).as_slice().to_vec();
+        Some(Self { corners: corners.to_vec(), gradients, coupling })
     }
 
     pub fn corners(&self) -> &[Vec<f64>] {
@@ -56,40 +57,35 @@ impl Simplex {
 
     /// The coordinates of the simplex's point that is nearest to the one with these signed coordinates.
     ///
-    /// Pushing the point along a corner's gradient moves it straight towards the face opposite. The nearest point is
-    /// where some faces are reached exactly, none is overshot, and no push is negative. Murty's rule, which always
-    /// mends the first breach, finds those faces in a finite number of steps.
+    /// Pushing the point along a corner's gradient moves it straight towards the face opposite. At the nearest point,
+    /// each corner has either a coordinate or a push, and neither is negative. Murty's rule finds it in a finite number
+    /// of steps, by exchanging the two at the first corner where one is.
     pub fn nearest(&self, signed: &[f64]) -> Vec<f64> {
         const TOLERANCE: f64 = 1e-12;
-        let mut faces: Vec<usize> = (0..signed.len()).filter(|&corner| signed[corner] < 0.0).collect();
-        let mut coordinates = signed.to_vec();
-        // The bound only guards against rounding: a handful of steps is usual.
-        for _ in 0..signed.len() * signed.len() * 8 {
-            let Some(pushes) = self.pushes(&faces, signed) else { break };
-            for (corner, coordinate) in coordinates.iter_mut().enumerate() {
-                *coordinate = signed[corner]
-                    + faces.iter().zip(&pushes).map(|(&face, push)| self.coupling[(corner, face)] * push).sum::<f64>();
+        let count = signed.len();
+        let mut values = signed.to_vec();
+        if values.iter().any(|value| *value < 0.0) {
+            // How each corner's value follows from those that are held at zero.
+            let (mut rates, mut pivot_row, mut pushed) = (self.coupling.clone(), vec![0.0; count], vec![false; count]);
+            // The bound only guards against rounding: about one step for each face that is reached is usual.
+            for _ in 0..8 * count * count {
+                let Some(pivot) = values.iter().position(|value| *value < -TOLERANCE) else { break };
+                pivot_row.copy_from_slice(&rates[pivot * count..][..count]);
+                let (reciprocal, breach) = (pivot_row[pivot].recip(), values[pivot]);
+                for (corner, (row, value)) in rates.chunks_exact_mut(count).zip(&mut values).enumerate() {
+                    let factor = if corner == pivot { 1.0 + reciprocal } else { row[pivot] * reciprocal };
+                    row.iter_mut().zip(&pivot_row).for_each(|(rate, along)| *rate -= factor * along);
+                    *value -= factor * breach;
+                    row[pivot] = if corner == pivot { reciprocal } else { factor };
+                }
+                pushed[pivot] ^= true;
             }
-            faces.iter().for_each(|&face| coordinates[face] = 0.0);
-            let breach = (0..signed.len()).find_map(|corner| match faces.binary_search(&corner) {
-                Ok(at) => (pushes[at] * self.coupling[(corner, corner)] < -TOLERANCE).then_some((corner, Ok(at))),
-                Err(at) => (coordinates[corner] < -TOLERANCE).then_some((corner, Err(at))),
-            });
-            match breach {
-                Some((_, Ok(at))) => drop(faces.remove(at)),
-                Some((corner, Err(at))) => faces.insert(at, corner),
-                None => break,
-            }
+            values
+                .iter_mut()
+                .zip(pushed)
+                .for_each(|(value, pushed)| *value = if pushed { 0.0 } else { value.max(0.0) });
         }
-        Self::clipped(&coordinates)
-    }
-
-    /// How hard to push towards each of these faces to land on all of them.
-    fn pushes(&self, faces: &[usize], signed: &[f64]) -> Option<DVector<f64>> {
-        let coupling = DMatrix::from_fn(faces.len(), faces.len(), |a, b| self.coupling[(faces[a], faces[b])]);
-        let mut pushes = DVector::from_fn(faces.len(), |face, _| -signed[faces[face]]);
-        coupling.cholesky()?.solve_mut(&mut pushes);
-        Some(pushes)
+        values
     }
 
     /// Signed coordinates, each held between 0 and 1 and then rescaled to add up to 1.

@@ -7,7 +7,7 @@ fn the_demo_has_the_known_ancestry_of_its_populations() {
     let table = Folder::new().project("--demo");
     assert_eq!(table.rows.len(), 419);
     assert!(table.summary.contains("GRCh37"), "{}", table.summary);
-    assert_eq!(table.flagged("poor_fit"), []);
+    assert!(table.flagged("poor_fit").is_empty());
     let known = [
         ("ASW", [0.76, 0.18, 0.01, 0.01, 0.03]),
         ("ACB", [0.89, 0.09, 0.00, 0.01, 0.00]),

@@ -1,6 +1,6 @@
 //! Several files at once, and subsets of samples and SNPs.
 
-use crate::genotypes::usual;
+use crate::genotypes::{Genotypes, SOURCES, Snp, usual};
 
 #[test]
 fn parts_of_a_genome_in_mixed_formats_and_sample_orders() {
@@ -66,10 +66,10 @@ fn samples_without_a_label_are_counted() {
 #[test]
 fn training_takes_batches_and_parts_too() {
     let (folder, _) = usual();
-    let reference = crate::genotypes::Genotypes::simulate("snps = 6000", crate::genotypes::SOURCES);
+    let reference = Genotypes::simulate("snps = 6000", SOURCES);
     reference.only_samples(0..50).only_snps(|index, _| index >= 3000).bed(&folder, "late");
     reference.only_samples(0..50).only_snps(|index, _| index < 3000).vcf(&folder, "early.vcf");
-    reference.only_samples(50..120).changed(|index, snp| drop((index % 2 == 0).then(|| snp.swap()))).bed(&folder, "others");
+    reference.only_samples(50..120).changed_where(|index, _| index % 2 == 0, Snp::swap).bed(&folder, "others");
     folder.succeeds("train late early.vcf others --labels reference.tsv --pcs 4 -o joined.weights");
     folder.project("cohort -w joined.weights").assert_same(&folder.project("cohort -w panel.weights"));
 }

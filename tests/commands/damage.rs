@@ -12,7 +12,13 @@ use crate::program::Folder;
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/weights");
 
 /// Tries damaged copies of a file, with changes mostly within its first `heading` bytes. Some must pass and some fail.
-fn try_damaged(name: &str, original: &[u8], heading: usize, finish: fn(&mut [u8]), make: fn(&std::path::Path) -> admixscope::Result<Panel>) {
+fn try_damaged(
+    name: &str,
+    original: &[u8],
+    heading: usize,
+    finish: fn(&mut [u8]),
+    make: fn(&std::path::Path) -> admixscope::Result<Panel>,
+) {
     let (folder, mut random, progress) = (Folder::new(), Xoshiro256PlusPlus::seed_from_u64(1), Progress::default());
     let people = Input::file(format!("{FIXTURES}/people.vcf"));
     let mut passed = 0;
@@ -24,7 +30,8 @@ fn try_damaged(name: &str, original: &[u8], heading: usize, finish: fn(&mut [u8]
         }
         finish(&mut bytes);
         folder.write(name, bytes);
-        let report = make(&folder.path(name)).and_then(|panel| Cohort::open(&people, panel, &progress)?.project(Method::default(), &[], &progress));
+        let report = make(&folder.path(name))
+            .and_then(|panel| Cohort::open(&people, panel, &progress)?.project(Method::default(), &[], &progress));
         if let Ok(report) = report {
             report.save(folder.path("x.json")).unwrap();
             serde_json::from_str::<serde_json::Value>(&folder.read("x.json")).unwrap();
@@ -40,7 +47,9 @@ fn native_weights_with_a_right_checksum() {
         let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
         *checksum = crc32fast::hash(body).to_le_bytes();
     };
-    try_damaged("x.weights", &fs::read(format!("{FIXTURES}/version-1.weights")).unwrap(), 2000, seal, |path| Panel::load(path));
+    try_damaged("x.weights", &fs::read(format!("{FIXTURES}/version-1.weights")).unwrap(), 2000, seal, |path| {
+        Panel::load(path)
+    });
 }
 
 #[test]
@@ -53,8 +62,17 @@ fn snpwt() {
 #[test]
 fn frequency_tables() {
     let vcf = fs::read_to_string(format!("{FIXTURES}/people.vcf")).unwrap();
-    let row = |(index, line): (usize, &str)| format!("{} 0.{} 0.{} 0.{}\n", line.split('\t').take(5).collect::<Vec<_>>().join(" "), index % 7 + 1, index % 5 + 2, index % 9);
+    let row = |(index, line): (usize, &str)| {
+        format!(
+            "{} 0.{} 0.{} 0.{}\n",
+            line.split('\t').take(5).collect::<Vec<_>>().join(" "),
+            index % 7 + 1,
+            index % 5 + 2,
+            index % 9
+        )
+    };
     let table: String = vcf.lines().filter(|line| !line.starts_with('#')).enumerate().map(row).collect();
-    let train = |path: &std::path::Path| Ok(train_from_frequencies(&FrequencyTable::load(path)?, &Training::default())?.panel);
+    let train =
+        |path: &std::path::Path| Ok(train_from_frequencies(&FrequencyTable::load(path)?, &Training::default())?.panel);
     try_damaged("x.tsv", format!("chrom pos id ref alt A:50 B:50 C:50\n{table}").as_bytes(), 200, |_| (), train);
 }

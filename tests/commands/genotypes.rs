@@ -8,9 +8,11 @@ use admixscope::{GenotypeTable, Input, Progress};
 use crate::program::Folder;
 
 /// Three distant populations, from which the usual panel is trained.
-pub const SOURCES: &str = "A = { size = 40, drift = 0.1 }\nB = { size = 40, drift = 0.1 }\nC = { size = 40, drift = 0.1 }";
+pub const SOURCES: &str =
+    "A = { size = 40, drift = 0.1 }\nB = { size = 40, drift = 0.1 }\nC = { size = 40, drift = 0.1 }";
 /// The same, with nobody sampled.
-pub const UNSAMPLED: &str = "A = { size = 0, drift = 0.1 }\nB = { size = 0, drift = 0.1 }\nC = { size = 0, drift = 0.1 }";
+pub const UNSAMPLED: &str =
+    "A = { size = 0, drift = 0.1 }\nB = { size = 0, drift = 0.1 }\nC = { size = 0, drift = 0.1 }";
 
 #[derive(Clone)]
 pub struct Snp {
@@ -73,6 +75,14 @@ impl Genotypes {
         changed
     }
 
+    pub fn changed_where(&self, test: impl Fn(usize, &Snp) -> bool, change: impl Fn(&mut Snp)) -> Self {
+        self.changed(|index, snp| {
+            if test(index, snp) {
+                change(snp);
+            }
+        })
+    }
+
     pub fn only_snps(&self, keep: impl Fn(usize, &Snp) -> bool) -> Self {
         let snps = self.snps.iter().enumerate().filter(|(index, snp)| keep(*index, snp)).map(|(_, snp)| snp.clone());
         Self { snps: snps.collect(), names: self.names.clone(), labels: self.labels.clone() }
@@ -86,18 +96,37 @@ impl Genotypes {
     }
 
     pub fn bed(&self, folder: &Folder, prefix: &str) {
-        let byte = |four: &[Option<u8>]| four.iter().rev().fold(0, |byte, copies| byte << 2 | [3, 2, 0, 1][usize::from(copies.unwrap_or(3))]);
+        let byte = |four: &[Option<u8>]| {
+            four.iter().rev().fold(0, |byte, copies| byte << 2 | [3, 2, 0, 1][usize::from(copies.unwrap_or(3))])
+        };
         let calls = self.snps.iter().flat_map(|snp| snp.copies.chunks(4).map(byte));
         folder.write(&format!("{prefix}.bed"), [0x6c, 0x1b, 1].into_iter().chain(calls).collect::<Vec<u8>>());
-        folder.write(&format!("{prefix}.bim"), self.lines(|s| format!("{} {} 0 {} {} {}", s.chromosome, s.name, s.position, s.alternate, s.reference)));
-        folder.write(&format!("{prefix}.fam"), self.names.iter().map(|name| format!("{name} {name} 0 0 0 -9\n")).collect::<String>());
+        folder.write(
+            &format!("{prefix}.bim"),
+            self.lines(|s| format!("{} {} 0 {} {} {}", s.chromosome, s.name, s.position, s.alternate, s.reference)),
+        );
+        folder.write(
+            &format!("{prefix}.fam"),
+            self.names.iter().map(|name| format!("{name} {name} 0 0 0 -9\n")).collect::<String>(),
+        );
     }
 
     /// With labels.
     pub fn eigenstrat(&self, folder: &Folder, prefix: &str) {
-        folder.write(&format!("{prefix}.geno"), self.lines(|snp| snp.copies.iter().map(|copies| ["2", "1", "0", "9"][usize::from(copies.unwrap_or(3))]).collect()));
-        folder.write(&format!("{prefix}.snp"), self.lines(|s| format!("{} {} 0.0 {} {} {}", s.name, s.chromosome, s.position, s.reference, s.alternate)));
-        folder.write(&format!("{prefix}.ind"), self.names.iter().zip(&self.labels).map(|(name, label)| format!("{name} U {label}\n")).collect::<String>());
+        folder.write(
+            &format!("{prefix}.geno"),
+            self.lines(|snp| {
+                snp.copies.iter().map(|copies| ["2", "1", "0", "9"][usize::from(copies.unwrap_or(3))]).collect()
+            }),
+        );
+        folder.write(
+            &format!("{prefix}.snp"),
+            self.lines(|s| format!("{} {} 0.0 {} {} {}", s.name, s.chromosome, s.position, s.reference, s.alternate)),
+        );
+        folder.write(
+            &format!("{prefix}.ind"),
+            self.names.iter().zip(&self.labels).map(|(name, label)| format!("{name} U {label}\n")).collect::<String>(),
+        );
     }
 
     pub fn vcf(&self, folder: &Folder, name: &str) {
@@ -107,16 +136,25 @@ impl Genotypes {
     /// `calls` stand for 0, 1 and 2 copies, and for none.
     pub fn vcf_with(&self, folder: &Folder, name: &str, format: &str, calls: [&str; 4]) {
         let row = |s: &Snp| {
-            let mut row = format!("{}\t{}\t{}\t{}\t{}\t.\tPASS\t.\t{format}", s.chromosome, s.position, s.name, s.reference, s.alternate);
+            let mut row = format!(
+                "{}\t{}\t{}\t{}\t{}\t.\tPASS\t.\t{format}",
+                s.chromosome, s.position, s.name, s.reference, s.alternate
+            );
             s.copies.iter().for_each(|copies| write!(row, "\t{}", calls[usize::from(copies.unwrap_or(3))]).unwrap());
             row
         };
-        let header = format!("##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t{}\n", self.names.join("\t"));
+        let header = format!(
+            "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t{}\n",
+            self.names.join("\t")
+        );
         folder.write(name, header + &self.lines(row));
     }
 
     pub fn label_file(&self, folder: &Folder, name: &str) {
-        folder.write(name, self.names.iter().zip(&self.labels).map(|(name, label)| format!("{name}\t{label}\n")).collect::<String>());
+        folder.write(
+            name,
+            self.names.iter().zip(&self.labels).map(|(name, label)| format!("{name}\t{label}\n")).collect::<String>(),
+        );
     }
 
     fn lines(&self, line: impl Fn(&Snp) -> String) -> String {
@@ -131,7 +169,10 @@ pub fn usual() -> (Folder, Genotypes) {
     reference.vcf(&folder, "reference.vcf");
     reference.label_file(&folder, "reference.tsv");
     folder.succeeds("train reference.vcf --labels reference.tsv --pcs 4 -o panel.weights -o panel.snpwt");
-    let cohort = Genotypes::simulate("snps = 6000\ndraw = 1", &format!("{UNSAMPLED}\nMixed = {{ size = 12, shares = {{ A = 0.6, B = 0.3, C = 0.1 }} }}"));
+    let cohort = Genotypes::simulate(
+        "snps = 6000\ndraw = 1",
+        &format!("{UNSAMPLED}\nMixed = {{ size = 12, shares = {{ A = 0.6, B = 0.3, C = 0.1 }} }}"),
+    );
     cohort.eigenstrat(&folder, "cohort");
     (folder, cohort)
 }

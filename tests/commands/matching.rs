@@ -1,6 +1,6 @@
 //! The same people give the same result however their variants are written, or a refusal that names the cause.
 
-use crate::genotypes::{Genotypes, SOURCES, usual};
+use crate::genotypes::{Genotypes, SOURCES, Snp, usual};
 use crate::program::{Folder, assert_close};
 
 #[test]
@@ -17,7 +17,11 @@ fn swaps_flips_lower_case_repeats_and_any_order() {
     for weights in ["panel.weights", "panel.snpwt"] {
         let table = folder.project(&format!("messy -w {weights}"));
         table.assert_same(&folder.project(&format!("cohort -w {weights}")));
-        assert!(["swapped", "flipped", "repeated"].iter().all(|word| table.summary.contains(word)), "{}", table.summary);
+        assert!(
+            ["swapped", "flipped", "repeated"].iter().all(|word| table.summary.contains(word)),
+            "{}",
+            table.summary
+        );
     }
 }
 
@@ -28,8 +32,18 @@ fn names_or_positions_whichever_fit() {
     let forms = [
         (cohort.changed(|_, snp| snp.name = ".".into()), "by position"),
         (cohort.changed(|_, snp| snp.position += 7), "by name"),
-        (cohort.changed(|_, snp| (snp.name, snp.chromosome, snp.position) = (format!("GSA-{}", snp.name), "0".into(), 0)), "by name"),
-        (cohort.changed(|_, snp| (snp.name, snp.position) = (format!("chr{}:{}:A:G", snp.chromosome, snp.position), 0)), "by position"),
+        (
+            cohort.changed(|_, snp| {
+                (snp.name, snp.chromosome, snp.position) = (format!("GSA-{}", snp.name), "0".into(), 0)
+            }),
+            "by name",
+        ),
+        (
+            cohort.changed(|_, snp| {
+                (snp.name, snp.position) = (format!("chr{}:{}:A:G", snp.chromosome, snp.position), 0)
+            }),
+            "by position",
+        ),
     ];
     for (form, key) in forms {
         form.bed(&folder, "form");
@@ -76,9 +90,10 @@ fn ambiguous_snps_count_only_on_the_panels_strand() {
     folder.succeeds("train reference --maf 0 -o panel.weights");
     let people = with_ambiguous("snps = 4000\ndraw = 1");
     people.bed(&folder, "forward");
-    people.changed(|index, snp| drop((index % 3 == 0).then(|| snp.flip()))).bed(&folder, "mixed");
+    people.changed_where(|index, _| index % 3 == 0, Snp::flip).bed(&folder, "mixed");
     people.only_snps(|index, _| index % 4 != 0).bed(&folder, "unambiguous");
-    let [forward, mixed, unambiguous] = ["forward", "mixed", "unambiguous"].map(|name| folder.project(&format!("{name} -w panel.weights")));
+    let [forward, mixed, unambiguous] =
+        ["forward", "mixed", "unambiguous"].map(|name| folder.project(&format!("{name} -w panel.weights")));
     mixed.assert_same(&unambiguous);
     assert_close(&[forward.mean("snps") / mixed.mean("snps")], &[4.0 / 3.0], 0.01);
     assert!(mixed.summary.contains("strand-ambiguous"), "{}", mixed.summary);
@@ -87,7 +102,10 @@ fn ambiguous_snps_count_only_on_the_panels_strand() {
 #[test]
 fn every_panel_snp_is_accounted_for() {
     let (folder, cohort) = usual();
-    cohort.only_snps(|index, _| index % 5 > 0).changed(|index, snp| drop((index % 7 == 0).then(|| snp.alternate = "AT".into()))).bed(&folder, "part");
+    cohort
+        .only_snps(|index, _| index % 5 > 0)
+        .changed_where(|index, _| index % 7 == 0, |snp| snp.alternate = "AT".into())
+        .bed(&folder, "part");
     folder.succeeds("project part -w panel.weights --chr 1-20 -o out.json");
     let account = serde_json::from_str::<serde_json::Value>(&folder.read("out.json")).unwrap()["matching"][0].take();
     let counts = ["used", "other_alleles", "excluded", "absent"].map(|outcome| account[outcome].as_u64().unwrap());
@@ -99,7 +117,9 @@ fn every_panel_snp_is_accounted_for() {
 fn a_file_that_does_not_match_gets_a_diagnosis() {
     let (folder, cohort) = usual();
     let first = &cohort.snps[0].name;
-    cohort.changed(|index, snp| (snp.name, snp.position) = (format!("probe{index}"), snp.position + 7)).bed(&folder, "other");
+    cohort
+        .changed(|index, snp| (snp.name, snp.position) = (format!("probe{index}"), snp.position + 7))
+        .bed(&folder, "other");
     folder.refuses("project other -w panel.snpwt", &["other.bed", "by name only", "probe0", first]);
     folder.refuses("project other -w panel.weights", &["another build", "probe0", first]);
     folder.refuses("project other", &["GRCh37 nor GRCh38", "probe0"]);

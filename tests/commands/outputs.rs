@@ -14,14 +14,18 @@ const PROJECT: &str = "project cohort -w panel.weights";
 fn every_form_holds_the_same_numbers() {
     let (folder, cohort) = usual();
     let table = folder.project("cohort -w panel.weights");
-    let headings = "sample family label snps PC1 PC2 PC3 PC4 q_A q_B q_C se_A se_B se_C nearest distance residual flags";
+    let headings =
+        "sample family label snps PC1 PC2 PC3 PC4 q_A q_B q_C se_A se_B se_C nearest distance residual flags";
     assert_eq!(table.headings.join(" "), headings);
     folder.succeeds(&format!("{PROJECT} -o x.csv -o x.json -o x.eigenvec -o x.Q -o x.predpc -o x.svg -o x.bars.png"));
 
     let (first, name) = (&table.rows[0], &cohort.names[0]);
     let line = |file: &str, index: usize| folder.read(file).lines().nth(index).unwrap().to_owned();
     assert_eq!(line("x.csv", 1), first.join(","));
-    assert_eq!([line("x.eigenvec", 0), line("x.eigenvec", 1)], ["#FID\tIID\tPC1\tPC2\tPC3\tPC4".into(), format!("0\t{name}\t{}", first[4..8].join("\t"))]);
+    assert_eq!(
+        [line("x.eigenvec", 0), line("x.eigenvec", 1)],
+        ["#FID\tIID\tPC1\tPC2\tPC3\tPC4".into(), format!("0\t{name}\t{}", first[4..8].join("\t"))]
+    );
     assert_eq!(line("x.Q", 0), first[8..11].join(" "));
     assert_eq!(line("x.predpc", 0), format!("{name} Mixed {} {}", first[3..6].join(" "), first[8..11].join(" ")));
 
@@ -29,7 +33,10 @@ fn every_form_holds_the_same_numbers() {
     assert_eq!(json["samples"][11]["q_B"], table.numbers("q_B")[11]);
     assert!(json["samples"][0]["family"].is_null());
     assert_eq!((&json["summary"]["samples"], &json["provenance"]["method"]), (&12.into(), &"least-squares".into()));
-    assert!(folder.read("x.svg").contains("Mixed") && std::fs::read(folder.path("x.bars.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(
+        folder.read("x.svg").contains("PC2")
+            && std::fs::read(folder.path("x.bars.png")).unwrap().starts_with(b"\x89PNG")
+    );
 }
 
 #[test]
@@ -40,10 +47,17 @@ fn names_stay_text_everywhere() {
     let outcome = folder.succeeds(&format!("{PROJECT} -o - -o x.csv -o x.json"));
     assert!(!outcome.out.contains('\x1b') && !folder.succeeds("info cohort").out.contains('\x1b'));
     let csv = folder.read("x.csv");
-    let names: Vec<_> = csv::Reader::from_reader(csv.as_bytes()).records().take(2).map(|record| record.unwrap()[0].to_owned()).collect();
+    let names: Vec<_> = csv::Reader::from_reader(csv.as_bytes())
+        .records()
+        .take(2)
+        .map(|record| record.unwrap()[0].to_owned())
+        .collect();
     assert_eq!(names, ["'=1+1", "Zoë,\"x\""]);
     assert!(csv.starts_with('\u{feff}'));
-    assert_eq!(serde_json::from_str::<serde_json::Value>(&folder.read("x.json")).unwrap()["samples"][2]["sample"], cohort.names[2]);
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&folder.read("x.json")).unwrap()["samples"][2]["sample"],
+        cohort.names[2]
+    );
 }
 
 #[test]
@@ -61,7 +75,9 @@ fn a_failure_in_one_output_keeps_all_earlier_files() {
     folder.write("x.tsv", "earlier");
     let before = folder.files();
     let mut limited = Command::new("sh");
-    limited.args(["-c", "ulimit -f 1; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_admixscope")]).current_dir(folder.path(""));
+    limited
+        .args(["-c", "ulimit -f 1; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_admixscope")])
+        .current_dir(folder.path(""));
     let output = limited.args(format!("{PROJECT} -o x.Q -o x.tsv").split(' ')).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("x.tsv"));

@@ -33,7 +33,10 @@ impl Folder {
 
     /// The names of the files in it, sorted.
     pub fn files(&self) -> Vec<String> {
-        let mut names: Vec<_> = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = fs::read_dir(self.0.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -84,7 +87,11 @@ pub struct Table {
 impl Table {
     #[track_caller]
     pub fn text(&self, heading: &str) -> Vec<&str> {
-        let column = self.headings.iter().position(|known| known == heading).unwrap_or_else(|| panic!("no {heading} in {:?}", self.headings));
+        let column = self
+            .headings
+            .iter()
+            .position(|known| known == heading)
+            .unwrap_or_else(|| panic!("no {heading} in {:?}", self.headings));
         self.rows.iter().map(|row| row[column].as_str()).collect()
     }
 
@@ -101,16 +108,26 @@ impl Table {
 
     /// The columns whose headings start so, one after another.
     pub fn all(&self, start: &str) -> Vec<f64> {
-        self.headings.iter().filter(|heading| heading.starts_with(start)).flat_map(|heading| self.numbers(heading)).collect()
+        self.headings
+            .iter()
+            .filter(|heading| heading.starts_with(start))
+            .flat_map(|heading| self.numbers(heading))
+            .collect()
     }
 
     pub fn labelled(&self, label: &str) -> Self {
-        let rows = self.rows.iter().zip(self.text("label")).filter(|(_, own)| *own == label).map(|(row, _)| row.clone());
+        let rows =
+            self.rows.iter().zip(self.text("label")).filter(|(_, own)| *own == label).map(|(row, _)| row.clone());
         Self { rows: rows.collect(), ..self.clone() }
     }
 
     pub fn flagged(&self, flag: &str) -> Vec<usize> {
-        self.text("flags").into_iter().enumerate().filter(|(_, flags)| flags.contains(flag)).map(|(row, _)| row).collect()
+        self.text("flags")
+            .into_iter()
+            .enumerate()
+            .filter(|(_, flags)| flags.contains(flag))
+            .map(|(row, _)| row)
+            .collect()
     }
 
     /// The same SNP counts, scores and proportions, to the last digit.

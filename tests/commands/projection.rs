@@ -20,12 +20,16 @@ impl Plain {
         let lines: Vec<Vec<_>> = snpwt.lines().map(|line| line.split(' ').collect()).collect();
         let number = |field: &str| field.parse::<f64>().unwrap();
         let calls: HashMap<_, _> = cohort.snps.iter().map(|snp| (snp.name.as_str(), snp.copies[sample])).collect();
-        let called: Vec<_> = lines[5..].iter().filter_map(|line| Some((line, f64::from(calls[line[0]]?), number(line[3])))).collect();
+        let called: Vec<_> =
+            lines[5..].iter().filter_map(|line| Some((line, f64::from(calls[line[0]]?), number(line[3])))).collect();
         Self {
             shrinkage: DVector::from_fn(2, |pc, _| number(lines[0][pc])),
             all_weights: DMatrix::from_fn(lines.len() - 5, 2, |snp, pc| number(lines[5 + snp][4 + pc])),
             weights: DMatrix::from_fn(called.len(), 2, |snp, pc| number(called[snp].0[4 + pc])),
-            genotypes: DVector::from_iterator(called.len(), called.iter().map(|(_, g, p)| (g - 2.0 * p) / (p * (1.0 - p)).sqrt())),
+            genotypes: DVector::from_iterator(
+                called.len(),
+                called.iter().map(|(_, g, p)| (g - 2.0 * p) / (p * (1.0 - p)).sqrt()),
+            ),
         }
     }
 }
@@ -34,7 +38,9 @@ fn with_gaps(cohort: &Genotypes) -> Genotypes {
     cohort.changed(|index, snp| {
         for (sample, copies) in snp.copies.iter_mut().enumerate() {
             // From 1 call in 2 missing to 1 in 13, and for the first sample 9 in 10.
-            *copies = copies.filter(|_| one_in(if sample == 0 { 10 } else { 1 + sample as u64 }, 100 * index + sample) == (sample == 0));
+            *copies = copies.filter(|_| {
+                one_in(if sample == 0 { 10 } else { 1 + sample as u64 }, 100 * index + sample) == (sample == 0)
+            });
         }
     })
 }
@@ -44,13 +50,21 @@ fn scores_equal_plain_least_squares_and_the_papers_formula() {
     let (folder, cohort) = usual();
     let cohort = with_gaps(&cohort);
     cohort.bed(&folder, "gaps");
-    let (default, paper) = (folder.project("gaps -w panel.snpwt"), folder.project("gaps -w panel.snpwt --method paper"));
+    let (default, paper) =
+        (folder.project("gaps -w panel.snpwt"), folder.project("gaps -w panel.snpwt --method paper"));
     for sample in [0, 1, 11] {
-        let Plain { shrinkage, all_weights, weights, genotypes } = Plain::new(&folder.read("panel.snpwt"), &cohort, sample);
-        let fitted = all_weights.tr_mul(&all_weights) * weights.tr_mul(&weights).try_inverse().unwrap() * weights.tr_mul(&genotypes);
+        let Plain { shrinkage, all_weights, weights, genotypes } =
+            Plain::new(&folder.read("panel.snpwt"), &cohort, sample);
+        let fitted = all_weights.tr_mul(&all_weights)
+            * weights.tr_mul(&weights).try_inverse().unwrap()
+            * weights.tr_mul(&genotypes);
         let scaled_up = weights.tr_mul(&genotypes) * all_weights.nrows() as f64 / weights.nrows() as f64;
         for (table, expected) in [(&default, fitted), (&paper, scaled_up)] {
-            assert_close(&["PC1", "PC2"].map(|pc| table.numbers(pc)[sample]), expected.component_div(&shrinkage).as_slice(), 1e-6);
+            assert_close(
+                &["PC1", "PC2"].map(|pc| table.numbers(pc)[sample]),
+                expected.component_div(&shrinkage).as_slice(),
+                1e-6,
+            );
             assert_eq!(table.numbers("snps")[sample], weights.nrows() as f64);
         }
     }
@@ -59,10 +73,17 @@ fn scores_equal_plain_least_squares_and_the_papers_formula() {
 #[test]
 fn the_bytes_depend_on_neither_threads_nor_instructions() {
     let (folder, _) = usual();
-    Genotypes::simulate("snps = 6000\nmissing = 0.05\ndraw = 2", &SOURCES.replace("40", "750")).bed(&folder, "wide");
-    let run = |threads: u8, simd: &str| folder.command(&format!("project wide -w panel.weights --threads {threads}")).env("ADMIXSCOPE_SIMD", simd).output().unwrap().stdout;
+    Genotypes::simulate("snps = 6000\nmissing = 0.05\ndraw = 2", &SOURCES.replace("40", "1500")).bed(&folder, "wide");
+    let run = |threads: u8, simd: &str| {
+        folder
+            .command(&format!("project wide -w panel.weights --threads {threads}"))
+            .env("ADMIXSCOPE_SIMD", simd)
+            .output()
+            .unwrap()
+            .stdout
+    };
     let first = run(1, "");
-    assert_eq!(first.iter().filter(|byte| **byte == b'\n').count(), 2251);
+    assert_eq!(first.iter().filter(|byte| **byte == b'\n').count(), 4501);
     assert!(first == run(5, "") && first == run(2, "avx2") && first == run(2, "none"));
 }
 
@@ -87,7 +108,12 @@ fn intervals_cover_the_truth_with_and_without_linkage() {
         folder.succeeds("train reference --pcs 2 -o panel.weights");
         let table = folder.project("mixed -w panel.weights");
         let truth = [0.4, 0.35, 0.25].into_iter().flat_map(|share| [share; 300]);
-        let covered = table.all("q_").into_iter().zip(table.all("se_")).zip(truth).filter(|((share, error), truth)| (share - truth).abs() < 1.96 * error);
+        let covered = table
+            .all("q_")
+            .into_iter()
+            .zip(table.all("se_"))
+            .zip(truth)
+            .filter(|((share, error), truth)| (share - truth).abs() < 1.96 * error);
         let coverage = covered.count() as f64 / 900.0;
         assert!((0.90..=0.99).contains(&coverage), "{coverage} with {linked} linked and {missing} missing");
     }
@@ -106,21 +132,32 @@ fn other_parents_and_unions() {
 #[test]
 fn people_from_elsewhere_fit_poorly() {
     let (folder, _) = usual();
-    Genotypes::simulate("snps = 6000\ndraw = 1", &format!("{SOURCES}\nStranger = {{ size = 5, drift = 0.3 }}")).eigenstrat(&folder, "people");
+    Genotypes::simulate("snps = 6000\ndraw = 1", &format!("{SOURCES}\nStranger = {{ size = 5, drift = 0.3 }}"))
+        .eigenstrat(&folder, "people");
     assert_eq!(folder.project("people -w panel.weights").flagged("poor_fit"), (120..125).collect::<Vec<_>>());
-    assert_eq!(folder.project("people -w panel.weights --parents A,B").flagged("poor_fit"), (80..125).collect::<Vec<_>>());
+    assert_eq!(
+        folder.project("people -w panel.weights --parents A,B").flagged("poor_fit"),
+        (80..125).collect::<Vec<_>>()
+    );
 }
 
 #[test]
 fn fewer_calls_give_a_flag_then_no_proportions_then_no_scores() {
     let (folder, cohort) = usual();
     let kept = [6000, 130, 42, 0];
-    cohort.only_samples(0..4).changed(|index, snp| (0..4).filter(|&s| index >= kept[s]).for_each(|s| snp.copies[s] = None)).bed(&folder, "sparse");
+    cohort
+        .only_samples(0..4)
+        .changed(|index, snp| (0..4).filter(|&s| index >= kept[s]).for_each(|s| snp.copies[s] = None))
+        .bed(&folder, "sparse");
     let table = folder.project("sparse -w panel.weights");
     assert_eq!(table.flagged("few_snps"), [1, 2, 3]);
-    assert_eq!(table.numbers("PC1").iter().map(|score| score.is_finite()).collect::<Vec<_>>(), [true, true, true, false]);
+    assert_eq!(
+        table.numbers("PC1").iter().map(|score| score.is_finite()).collect::<Vec<_>>(),
+        [true, true, true, false]
+    );
     for (sample, share) in table.numbers("q_A").into_iter().enumerate() {
-        let largest_error = ["se_A", "se_B", "se_C"].map(|column| table.numbers(column)[sample]).into_iter().fold(f64::NAN, f64::max);
+        let largest_error =
+            ["se_A", "se_B", "se_C"].map(|column| table.numbers(column)[sample]).into_iter().fold(f64::NAN, f64::max);
         assert_eq!(share.is_finite(), largest_error <= 0.25);
     }
     cohort.changed(|_, snp| snp.copies.fill(None)).bed(&folder, "empty");
@@ -130,10 +167,18 @@ fn fewer_calls_give_a_flag_then_no_proportions_then_no_scores() {
 #[test]
 fn one_read_for_each_snp_is_unbiased_and_fits() {
     let (folder, cohort) = usual();
-    let one_read = |index: usize, (sample, copies): (usize, &Option<u8>)| copies.map(|c| if c == 1 { 2 * u8::from(one_in(2, 100 * index + sample)) } else { c });
-    cohort.changed(|index, snp| snp.copies = snp.copies.iter().enumerate().map(|call| one_read(index, call)).collect()).bed(&folder, "ancient");
+    let one_read = |index: usize, (sample, copies): (usize, &Option<u8>)| {
+        copies.map(|c| if c == 1 { 2 * u8::from(one_in(2, 100 * index + sample)) } else { c })
+    };
+    cohort
+        .changed(|index, snp| snp.copies = snp.copies.iter().enumerate().map(|call| one_read(index, call)).collect())
+        .bed(&folder, "ancient");
     let (ancient, modern) = (folder.project("ancient -w panel.weights"), folder.project("cohort -w panel.weights"));
-    assert_close(&[ancient.mean("q_A"), ancient.mean("residual")], &[modern.mean("q_A"), modern.mean("residual")], 0.03);
+    assert_close(
+        &[ancient.mean("q_A"), ancient.mean("residual")],
+        &[modern.mean("q_A"), modern.mean("residual")],
+        0.03,
+    );
     assert_close(&[ancient.mean("se_A") / modern.mean("se_A")], &[2_f64.sqrt()], 0.1);
     assert!(ancient.flagged("poor_fit").is_empty() && ancient.summary.contains("pseudo-haploid"));
 }
@@ -146,7 +191,12 @@ fn dosages_count_for_what_they_are() {
     let snpwt = folder.read("panel.snpwt");
     let ones = Plain::new(&snpwt, &cohort.changed(|_, snp| snp.copies.fill(Some(1))), 0);
     let of_ones = ones.weights.tr_mul(&ones.genotypes)[0] / ones.shrinkage[0];
-    let expected: Vec<_> = folder.project("cohort -w panel.snpwt").numbers("PC1").iter().map(|hard| 0.75 * hard + 0.25 * of_ones).collect();
+    let expected: Vec<_> = folder
+        .project("cohort -w panel.snpwt")
+        .numbers("PC1")
+        .iter()
+        .map(|hard| 0.75 * hard + 0.25 * of_ones)
+        .collect();
     assert_close(&folder.project("soft.vcf -w panel.snpwt").numbers("PC1"), &expected, 2e-6);
 }
 
@@ -158,7 +208,10 @@ fn swapped_labels_are_found_and_fail_a_strict_run() {
     people.labels.swap(3, 100);
     people.eigenstrat(&folder, "swapped");
     assert_eq!(folder.project("swapped -w panel.weights").flagged("label_outlier"), [3, 100]);
-    assert_eq!(["right", "swapped"].map(|name| folder.run(&format!("project {name} -w panel.weights --strict")).status), [Some(0), Some(3)]);
+    assert_eq!(
+        ["right", "swapped"].map(|name| folder.run(&format!("project {name} -w panel.weights --strict")).status),
+        [Some(0), Some(3)]
+    );
 }
 
 #[test]

@@ -12,17 +12,28 @@ fn means(table: &Table, parents: [&str; 3]) -> [f64; 3] {
 }
 
 fn mixed(settings: &str, sources: &str, size: usize) -> Genotypes {
-    Genotypes::simulate(&format!("{settings}\ndraw = 1"), &format!("{sources}\nMixed = {{ size = {size}, shares = {{ A = 0.6, B = 0.3, C = 0.1 }} }}"))
+    Genotypes::simulate(
+        &format!("{settings}\ndraw = 1"),
+        &format!("{sources}\nMixed = {{ size = {size}, shares = {{ A = 0.6, B = 0.3, C = 0.1 }} }}"),
+    )
 }
 
 #[test]
 fn the_pcs_are_those_of_a_dense_decomposition() {
-    let table = format!("snps = 1500\nmissing = 0.02\n[populations]\n{SOURCES}").parse::<Scenario>().unwrap().simulate().genotypes;
+    let table = format!("snps = 1500\nmissing = 0.02\n[populations]\n{SOURCES}")
+        .parse::<Scenario>()
+        .unwrap()
+        .simulate()
+        .genotypes;
     let mut standardised = DMatrix::zeros(table.snps(), 120);
     for (snp, mut row) in standardised.row_iter_mut().enumerate() {
-        let calls: Vec<_> = (0..120).filter_map(|sample| Some((sample, f64::from(table.copies(snp, sample)?)))).collect();
+        let calls: Vec<_> =
+            (0..120).filter_map(|sample| Some((sample, f64::from(table.copies(snp, sample)?)))).collect();
         let p = calls.iter().map(|(_, copies)| copies).sum::<f64>() / (2 * calls.len()) as f64;
-        calls.iter().filter(|_| p.min(1.0 - p) >= 0.01).for_each(|&(sample, copies)| row[sample] = (copies - 2.0 * p) / (p * (1.0 - p)).sqrt());
+        calls
+            .iter()
+            .filter(|_| p.min(1.0 - p) >= 0.01)
+            .for_each(|&(sample, copies)| row[sample] = (copies - 2.0 * p) / (p * (1.0 - p)).sqrt());
     }
     let exact = standardised.svd(false, true).v_t.unwrap();
     for (pc, scores) in principal_components(&table, 5, &Progress::default()).unwrap().iter().enumerate() {
@@ -35,7 +46,8 @@ fn the_pcs_are_those_of_a_dense_decomposition() {
 fn close_populations_do_not_shrink_towards_the_middle() {
     for settings in ["snps = 20000", "snps = 60000\nlinked = 3"] {
         let folder = Folder::new();
-        Genotypes::simulate(settings, &SOURCES.replace("0.1", "0.006").replace("40", "60")).eigenstrat(&folder, "reference");
+        Genotypes::simulate(settings, &SOURCES.replace("0.1", "0.006").replace("40", "60"))
+            .eigenstrat(&folder, "reference");
         mixed(settings, &UNSAMPLED.replace("0.1", "0.006"), 80).bed(&folder, "mixed");
         let report = folder.succeeds("train reference -o close.weights").err;
         assert_close(&means(&folder.project("mixed -w close.weights"), ["A", "B", "C"]), &[0.6, 0.3, 0.1], 0.03);
@@ -46,10 +58,15 @@ fn close_populations_do_not_shrink_towards_the_middle() {
 #[test]
 fn missing_reference_calls_move_nothing() {
     let (folder, _) = usual();
-    let holes = |index: usize, copies: &mut Vec<Option<u8>>| (0..40).filter(|sample| one_in(8, 100 * index + sample)).for_each(|sample| copies[sample] = None);
-    Genotypes::simulate("snps = 6000", SOURCES).changed(|index, snp| holes(index, &mut snp.copies)).eigenstrat(&folder, "holes");
+    let holes = |index: usize, copies: &mut Vec<Option<u8>>| {
+        (0..40).filter(|sample| one_in(8, 100 * index + sample)).for_each(|sample| copies[sample] = None)
+    };
+    Genotypes::simulate("snps = 6000", SOURCES)
+        .changed(|index, snp| holes(index, &mut snp.copies))
+        .eigenstrat(&folder, "holes");
     folder.succeeds("train holes -o holes.weights");
-    let [whole, holes] = ["panel", "holes"].map(|name| means(&folder.project(&format!("cohort -w {name}.weights")), ["A", "B", "C"]));
+    let [whole, holes] =
+        ["panel", "holes"].map(|name| means(&folder.project(&format!("cohort -w {name}.weights")), ["A", "B", "C"]));
     assert_close(&holes, &whole, 0.008);
 }
 
@@ -70,7 +87,8 @@ fn labels_that_cannot_be_told_apart_are_merged_and_reported() {
 fn a_declared_mixture_places_an_unsampled_corner() {
     let (folder, _) = usual();
     let sources = SOURCES.replace("C = { size = 40", "C = { size = 0");
-    Genotypes::simulate("snps = 6000", &format!("{sources}\nHalf = {{ size = 60, shares = {{ A = 0.3, C = 0.7 }} }}")).eigenstrat(&folder, "partial");
+    Genotypes::simulate("snps = 6000", &format!("{sources}\nHalf = {{ size = 60, shares = {{ A = 0.3, C = 0.7 }} }}"))
+        .eigenstrat(&folder, "partial");
     folder.succeeds("train partial --parents A,B,Lost --mixture Half=0.7*Lost+0.3*A -o solved.weights -o solved.snpwt");
     for name in ["solved.weights", "solved.snpwt"] {
         assert_close(&means(&folder.project(&format!("cohort -w {name}")), ["A", "B", "Lost"]), &[0.6, 0.3, 0.1], 0.03);
@@ -102,13 +120,28 @@ fn markers_for_close_populations_are_not_flattered_by_their_choice() {
 fn frequencies_give_the_same_shares_as_genotypes() {
     let (folder, _) = usual();
     let row = |snp: &crate::genotypes::Snp| {
-        let frequencies = snp.copies.chunks(40).map(|people| format!(";{}", people.iter().flatten().map(|c| f64::from(*c)).sum::<f64>() / 80.0));
-        format!("chr{};{};\"{}\";{};{}{}\r\n", snp.chromosome, snp.position, snp.name, snp.reference, snp.alternate, frequencies.collect::<String>().replace('.', ","))
+        let frequencies = snp
+            .copies
+            .chunks(40)
+            .map(|people| format!(";{}", people.iter().flatten().map(|c| f64::from(*c)).sum::<f64>() / 80.0));
+        format!(
+            "chr{};{};\"{}\";{};{}{}\r\n",
+            snp.chromosome,
+            snp.position,
+            snp.name,
+            snp.reference,
+            snp.alternate,
+            frequencies.collect::<String>().replace('.', ",")
+        )
     };
     let rows: String = Genotypes::simulate("snps = 6000", SOURCES).snps.iter().rev().map(row).collect();
     folder.write("table.csv", format!("\u{feff}Frequencies;;\r\nCHROM;POS;ID;REF;ALT;A:40;B:40;C:40\r\n;;;\r\n{rows}"));
     folder.succeeds("train --frequencies table.csv -o table.weights");
-    assert_close(&folder.project("cohort -w table.weights").all("q_"), &folder.project("cohort -w panel.weights").all("q_"), 0.01);
+    assert_close(
+        &folder.project("cohort -w table.weights").all("q_"),
+        &folder.project("cohort -w panel.weights").all("q_"),
+        0.01,
+    );
 
     folder.write("sizeless.tsv", "chrom pos id ref alt A B\n");
     folder.refuses("train --frequencies sizeless.tsv -o x.weights", &["sizeless.tsv, line 1", "YRI:108"]);
@@ -120,7 +153,9 @@ fn frequencies_give_the_same_shares_as_genotypes() {
 fn sex_chromosomes_are_dropped_but_other_species_keep_their_autosomes() {
     let (folder, reference) = (Folder::new(), Genotypes::simulate("snps = 2000", SOURCES));
     let report = |names: [&str; 4]| {
-        reference.changed(|index, snp| (snp.chromosome, snp.position) = (names[index % 4].into(), 1 + index as u32)).eigenstrat(&folder, "renamed");
+        reference
+            .changed(|index, snp| (snp.chromosome, snp.position) = (names[index % 4].into(), 1 + index as u32))
+            .eigenstrat(&folder, "renamed");
         folder.succeeds("train renamed -o x.weights").err
     };
     assert!(report(["1", "0", "23", "24"]).contains("1,000 not on autosomes"));

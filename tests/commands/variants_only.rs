@@ -1,6 +1,6 @@
 //! Files that list only variant sites are completed or refused, and never taken as they are.
 
-use crate::genotypes::{Genotypes, usual};
+use crate::genotypes::{Genotypes, Snp, usual};
 use crate::program::{Folder, assert_close};
 
 const CAUSE: &str = "lists only variant sites";
@@ -24,7 +24,7 @@ fn one_genome_or_a_trio_is_completed() {
         let few = cohort.only_samples(0..count);
         variant_sites(&few).vcf(&folder, "listed.vcf");
         assert_completed(&folder, "listed.vcf", &few);
-        variant_sites(&few).changed(|index, snp| drop((index % 2 == 0).then(|| snp.swap()))).bed(&folder, "converted");
+        variant_sites(&few).changed_where(|index, _| index % 2 == 0, Snp::swap).bed(&folder, "converted");
         assert_completed(&folder, "converted", &few);
     }
 }
@@ -58,8 +58,18 @@ fn an_exome_is_refused_until_its_regions_are_given() {
     for captured in [|index: usize| index.is_multiple_of(4), |index: usize| !index.is_multiple_of(4)] {
         let exome = cohort.only_samples([0]).only_snps(|index, _| captured(index));
         variant_sites(&exome).vcf(&folder, "exome.vcf");
-        folder.refuses("project exome.vcf -w panel.weights", &["exome.vcf", CAUSE, "homozygous", "--regions capture.bed"]);
-        folder.write("capture.bed", exome.snps.iter().map(|snp| format!("{}\t{}\t{}\n", snp.chromosome, snp.position - 1, snp.position)).collect::<String>());
+        folder.refuses(
+            "project exome.vcf -w panel.weights",
+            &["exome.vcf", CAUSE, "homozygous", "--regions capture.bed"],
+        );
+        folder.write(
+            "capture.bed",
+            exome
+                .snps
+                .iter()
+                .map(|snp| format!("{}\t{}\t{}\n", snp.chromosome, snp.position - 1, snp.position))
+                .collect::<String>(),
+        );
         assert_completed(&folder, "exome.vcf --regions capture.bed", &exome);
     }
 }
@@ -70,7 +80,7 @@ fn weights_that_do_not_know_ref_refuse() {
     let listed = variant_sites(&cohort.only_samples([0]));
     listed.vcf(&folder, "listed.vcf");
     // As PLINK 1 writes it, with the commoner allele last.
-    listed.changed(|_, snp| drop((snp.copies[0] == Some(2)).then(|| snp.swap()))).bed(&folder, "reordered");
+    listed.changed_where(|_, snp| snp.copies[0] == Some(2), Snp::swap).bed(&folder, "reordered");
     for file in ["listed.vcf", "reordered.bed"] {
         folder.refuses(&format!("project {file} -w panel.snpwt"), &[file, CAUSE, "REF"]);
     }

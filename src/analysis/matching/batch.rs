@@ -11,7 +11,7 @@ use crate::model::Account;
 /// The most rows in a chunk. More would push their terms out of the second-level cache.
 const CHUNK_ROWS: usize = 1024;
 /// The bytes that a chunk of many samples should stay under.
-const CHUNK_BYTES: usize = 16 << 20;
+const CHUNK_BYTES: usize = 32 << 20;
 
 /// Some samples, and the row that stands for each of the panel's SNPs that they have.
 pub struct Batch {

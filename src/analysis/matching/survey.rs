@@ -14,9 +14,6 @@ const FEW_SAMPLES: usize = 16;
 const LACKING: f64 = 0.1;
 /// and at least this many were predicted.
 const TELLING: f64 = 15.0;
-/// No population has more than half of its calls heterozygous, short of a first-generation cross.
-const TOO_HETEROZYGOUS: f64 = 0.55;
-
 /// Signs that a file lists only variant sites.
 #[derive(Debug, Default)]
 pub struct Findings {
@@ -53,8 +50,11 @@ impl Count {
 #[derive(Default)]
 struct Rows {
     all_reference: Count,
+    /// Rows in which all are homozygous for one allele, whichever it is.
+    all_alike: Count,
+    /// Whether the allele taken as REF is the rarer in any row.
+    reference_ever_rarer: bool,
     calls: f64,
-    heterozygous: f64,
     /// Sums of f, g, f², g² and fg over the calls, where f is the panel's frequency and g the file's, about one half.
     moments: [f64; 5],
 }
@@ -62,21 +62,31 @@ struct Rows {
 impl Rows {
     fn add(&mut self, row: &[u8], samples: usize, pick: Pick, panel: &Panel) {
         let frequency = pick.variant_frequency(&panel.frequencies);
-        let (mut called, mut all_reference) = (0, true);
+        let (mut called, mut variant_copies) = (0, 0);
         for call in (0..samples.min(FEW_SAMPLES)).map(|sample| Call::get(row, sample)) {
             let Some(copies) = (if pick.reference == Call::Zero { call } else { call.swapped() }).copies() else {
                 continue;
             };
             let (f, g) = (frequency - 0.5, f64::from(copies) / 2.0 - 0.5);
             self.moments.iter_mut().zip([f, g, f * f, g * g, f * g]).for_each(|(sum, term)| *sum += term);
-            self.heterozygous += f64::from(u8::from(copies == 1));
-            all_reference &= copies == 0;
+            variant_copies += i32::from(copies);
             called += 1;
         }
         self.calls += f64::from(called);
         if called > 0 {
-            self.all_reference.add(all_reference, (1.0 - frequency).powi(2 * called));
+            let (all_reference, all_variant) = ((1.0 - frequency).powi(2 * called), frequency.powi(2 * called));
+            self.all_reference.add(variant_copies == 0, all_reference);
+            self.all_alike.add(variant_copies % (2 * called) == 0, all_reference + all_variant);
+            self.reference_ever_rarer |= variant_copies > called;
         }
+    }
+
+    /// PLINK 1 puts the commoner allele where REF was, so that rows which are all variant look all reference. What is
+    /// left to see is a shortage of such rows: beyond that of a mixed person, whose parents' populations differ.
+    fn lack_reference_unseen(&self, samples: usize) -> bool {
+        let usual_least = if samples == 1 { 0.85 } else { 0.7 };
+        let Count { seen, predicted } = self.all_alike;
+        !self.reference_ever_rarer && samples <= 4 && predicted >= 300.0 && seen < usual_least * predicted
     }
 
     /// Whether genotypes fall as the panel's frequencies rise, far beyond chance.
@@ -108,9 +118,8 @@ pub fn survey(batch: &Batch, kept: &[usize], panel: &Panel) -> Result<Findings> 
                        rare. Its two allele columns were probably exchanged, or its genotypes recoded, in a conversion";
         return Err(Error::file(&batch.path, message));
     }
-    // PLINK 1 puts the commoner allele last, which hides the lack of reference calls from a panel that does not know REF.
-    let hidden = panel.snps() >= 1000 && rows.calls >= 500.0 && rows.heterozygous > TOO_HETEROZYGOUS * rows.calls;
-    let rows_lacking = samples <= FEW_SAMPLES && (rows.all_reference.is_lacking() || (samples == 1 && hidden));
+    let rows_lacking =
+        samples <= FEW_SAMPLES && (rows.all_reference.is_lacking() || rows.lack_reference_unseen(samples));
     Ok(Findings {
         without_reference_calls: suspects
             .into_iter()

@@ -13,7 +13,7 @@ use crate::numeric::{Eigen, Lanczos, vectorized};
 use crate::progress::Progress;
 
 /// SNPs in one task.
-const RUN: usize = 2048;
+const RUN: usize = 4096;
 /// Vectors beyond the wanted ones that are multiplied along, which hasten the last of them.
 const SPARE: usize = 3;
 

@@ -104,7 +104,8 @@ impl<'a, const CSV: bool> Fields<'a, CSV> {
     fn inside(bytes: &[u8]) -> u64 {
         let punctuation =
             if CSV { marks::equal(bytes, b'"') | marks::equal(bytes, b',') | marks::equal(bytes, b';') } else { 0 };
-        marks::within(bytes, b'!'..=u8::MAX) & !punctuation
+        let blank = marks::equal(bytes, b' ') | marks::within(bytes, b'\t'..=b'\r');
+        marks::within(bytes, 0..=u8::MAX) & !(blank | punctuation)
     }
 
     #[inline(always)]
@@ -204,7 +205,7 @@ mod tests {
         }
 
         #[test]
-        fn fields_are_those_of_a_plain_split(line in "[abé \t]{0,200}") {
+        fn fields_are_those_of_a_plain_split(line in "[abé\x1b \t]{0,200}") {
             let expected: Vec<_> = line.split_ascii_whitespace().map(str::as_bytes).collect();
             prop_assert_eq!(fields(line.as_bytes()).collect::<Vec<_>>(), expected);
         }

@@ -40,18 +40,15 @@ impl WeightsFormat {
     }
 }
 
-/// Whether a file starts as weights in either format do. Nothing is read from a pipe.
+/// Whether a file starts as weights in either format do or, damaged or compressed, is still named as they are.
+/// Nothing is read from a pipe.
 pub fn is_weights(path: &Path) -> bool {
     let mut start = Vec::new();
     let read =
         path.is_file() && fs::File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start)).is_ok();
-    let named_so = || {
-        path.file_name()
-            .is_some_and(|name| name.to_string_lossy().split('.').any(|part| matches!(part, "weights" | "snpwt")))
-    };
-    read && (start.starts_with(native::MAGIC)
-        || snpwt::starts(&start)
-        || (named_so() && super::input::locate(path).is_err()))
+    let compressed = path.extension().is_some_and(|extension| extension == "gz" || extension == "zst");
+    let named_so = WeightsFormat::of(&if compressed { path.with_extension("") } else { path.into() }).is_ok();
+    read && (start.starts_with(native::MAGIC) || snpwt::starts(&start) || named_so)
 }
 
 impl Panel {

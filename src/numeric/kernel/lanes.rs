@@ -1,35 +1,32 @@
-//! Sixteen integers that the compiler treats as one vector.
+//! Sixteen integers, added as one vector.
 
-use std::ops::{Add, Sub};
-
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use pulp::Simd;
 
 /// Integers in one [`Lanes`]: a cache line, and one AVX-512 register.
 pub const LANES: usize = 16;
 
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Lanes(pub [i32; LANES]);
 
-impl Add for Lanes {
-    type Output = Self;
+impl Lanes {
+    pub const ZERO: Self = Self([0; LANES]);
 
+    /// Spelled out in the processor's own vectors. Given a plain loop over the lanes, the compiler vectorises the loop
+    /// around it instead, with gathers that are several times slower.
     #[inline(always)]
-    fn add(mut self, other: Self) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
+    pub(super) fn add<S: Simd>(mut self, simd: S, other: &Self) -> Self {
+        for (sum, term) in cast_slice_mut::<_, S::u32s>(&mut self.0).iter_mut().zip(cast_slice(&other.0)) {
+            *sum = simd.add_u32s(*sum, *term);
         }
         self
     }
-}
-
-impl Sub for Lanes {
-    type Output = Self;
 
     #[inline(always)]
-    fn sub(mut self, other: Self) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
+    pub(super) fn subtract<S: Simd>(mut self, simd: S, other: &Self) -> Self {
+        for (sum, term) in cast_slice_mut::<_, S::u32s>(&mut self.0).iter_mut().zip(cast_slice(&other.0)) {
+            *sum = simd.sub_u32s(*sum, *term);
         }
         self
     }

@@ -42,7 +42,7 @@ mod tests {
             seed: u64,
             down_columns: bool,
             steps in 1..200_usize,
-            targets in prop_oneof![1..70_usize, 2000..2600_usize],
+            targets in prop_oneof![1..70_usize, 4000..4700_usize],
             dense in 1..20_usize,
             sparse in prop_oneof![0..1_usize, 1..80_usize],
             missing_share in prop_oneof![Just(0.0), Just(0.02), Just(0.5), Just(0.95)],

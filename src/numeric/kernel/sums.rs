@@ -1,11 +1,10 @@
 //! The kernel's input and output.
 
-use bytemuck::{cast_slice, cast_slice_mut, zeroed_vec};
+use bytemuck::{Pod, cast_slice, cast_slice_mut, zeroed_vec};
 use rayon::prelude::*;
 
-use super::tile::{Scratch, TILE_TARGETS, Tile};
+use super::tile::{TILE_TARGETS, Tile};
 use super::{Codes, LANES, Lanes};
-use crate::numeric::vectorized;
 
 /// Vectors of sparse lanes that are summed together, in registers.
 pub(super) const BUNDLE: usize = 4;
@@ -59,8 +58,8 @@ impl Terms {
     pub fn push(&mut self) -> ([&mut [i32]; 4], &mut [i32]) {
         let (dense, sparse) = (self.dense.len(), self.sparse.len());
         self.steps += 1;
-        self.dense.resize(dense + 4 * self.shape.dense_vectors, Lanes::default());
-        self.sparse.resize(sparse + self.shape.sparse_bundles, Default::default());
+        self.dense.resize(dense + 4 * self.shape.dense_vectors, Lanes::ZERO);
+        self.sparse.resize(sparse + self.shape.sparse_bundles, [Lanes::ZERO; BUNDLE]);
         let mut by_code = cast_slice_mut(&mut self.dense[dense..]).chunks_exact_mut(self.shape.dense_lanes());
         (std::array::from_fn(|_| by_code.next().unwrap_or_default()), cast_slice_mut(&mut self.sparse[sparse..]))
     }
@@ -87,22 +86,10 @@ impl Sums {
     /// Adds, for each step of `terms`, the lanes that each target's code chooses.
     pub fn add(&mut self, codes: Codes, terms: &Terms) {
         debug_assert_eq!(self.shape, terms.shape);
-        vectorized(
-            #[inline(always)]
-            || {
-                for step in terms.sparse.chunks_exact(self.shape.sparse_bundles.max(1)) {
-                    add_lanes(self.every_step.as_flattened_mut(), step.as_flattened());
-                }
-            },
-        );
-        self.tiles.par_iter_mut().for_each(|tile| {
-            Scratch::with(|scratch| {
-                vectorized(
-                    #[inline(always)]
-                    || tile.add(codes, terms, scratch),
-                );
-            });
-        });
+        for step in terms.sparse.chunks_exact(self.shape.sparse_bundles.max(1)) {
+            add_all(&mut self.every_step, step);
+        }
+        self.tiles.par_iter_mut().for_each(|tile| tile.add(codes, terms));
     }
 
     /// Adds something of the caller's own to one of a target's dense lanes.
@@ -115,10 +102,10 @@ impl Sums {
 
     /// Moves the sums of other steps, over the same targets, into these.
     pub fn absorb(&mut self, other: Self) {
-        add_lanes(self.every_step.as_flattened_mut(), other.every_step.as_flattened());
+        add_all(&mut self.every_step, &other.every_step);
         self.tiles.par_iter_mut().zip(other.tiles).for_each(|(tile, other)| {
-            add_lanes(&mut tile.dense, &other.dense);
-            add_lanes(tile.missing.as_flattened_mut(), other.missing.as_flattened());
+            add_all(&mut tile.dense, &other.dense);
+            add_all(&mut tile.missing, &other.missing);
         });
     }
 
@@ -133,14 +120,15 @@ impl Sums {
         }
         for (bundle, lanes) in sparse.chunks_exact_mut(BUNDLE * LANES).enumerate() {
             let (all, missing) = (&self.every_step[bundle], &tile.missing[bundle * tile.targets.len() + target]);
-            lanes.copy_from_slice(cast_slice(&std::array::from_fn::<_, BUNDLE, _>(|i| all[i] - missing[i])));
+            for ((lane, all), missing) in lanes.iter_mut().zip(cast_slice::<_, i32>(all)).zip(cast_slice(missing)) {
+                *lane = all.wrapping_sub(*missing);
+            }
         }
     }
 }
 
-#[inline(always)]
-pub(super) fn add_lanes(sums: &mut [Lanes], terms: &[Lanes]) {
-    for (sum, term) in sums.iter_mut().zip(terms) {
-        *sum = *sum + *term;
+fn add_all<T: Pod>(sums: &mut [T], terms: &[T]) {
+    for (sum, term) in cast_slice_mut::<_, i32>(sums).iter_mut().zip(cast_slice(terms)) {
+        *sum = sum.wrapping_add(*term);
     }
 }

@@ -4,15 +4,19 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast_slice, zeroed_box, zeroed_vec};
+use pulp::{Simd, WithSimd};
 
-use super::sums::{BUNDLE, add_lanes};
+use super::sums::BUNDLE;
 use super::words::{SQUARE_TARGETS, Square, WORD_STEPS};
-use super::{Codes, Lanes, Terms};
+use super::{Codes, Lanes, Shape, Terms};
+use crate::numeric::vectorized;
 
-pub const TILE_TARGETS: usize = 2048;
+pub const TILE_TARGETS: usize = 4096;
 const SQUARES: usize = TILE_TARGETS / SQUARE_TARGETS;
 /// Tables in a pass: one for each byte of a word.
 const TABLES: usize = WORD_STEPS / 4;
+/// Fewer targets than this do not repay the building of tables.
+const FEW_TARGETS: usize = WORD_STEPS;
 /// The low bit of every code.
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
@@ -28,20 +32,13 @@ struct Table {
 /// A thread's working memory.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Scratch {
+struct Scratch {
     tables: [Table; TABLES],
     squares: [Square; SQUARES],
     /// For each word of the squares, a bit for each missing code in two runs of steps: see [`step_of_bit`].
     missing: [u64; TILE_TARGETS],
     /// The indices of the words that have any.
     pending: [u16; TILE_TARGETS],
-}
-
-impl Scratch {
-    pub fn with(work: impl FnOnce(&mut Self)) {
-        thread_local!(static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(zeroed_box()));
-        SCRATCH.with_borrow_mut(|scratch| work(scratch));
-    }
 }
 
 pub struct Tile {
@@ -53,24 +50,46 @@ pub struct Tile {
 }
 
 impl Tile {
-    pub fn new(shape: super::Shape, targets: Range<usize>) -> Self {
+    pub fn new(shape: Shape, targets: Range<usize>) -> Self {
         let (dense, missing) =
             (zeroed_vec(shape.dense_vectors * targets.len()), zeroed_vec(shape.sparse_bundles * targets.len()));
         Self { targets, dense, missing }
     }
 
+    pub fn add(&mut self, codes: Codes, terms: &Terms) {
+        thread_local!(static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(zeroed_box()));
+        SCRATCH.with_borrow_mut(|scratch| vectorized(Passes { tile: self, codes, terms, scratch }));
+    }
+}
+
+/// One call of [`Tile::add`].
+struct Passes<'a> {
+    tile: &'a mut Tile,
+    codes: Codes<'a>,
+    terms: &'a Terms,
+    scratch: &'a mut Scratch,
+}
+
+impl WithSimd for Passes<'_> {
+    type Output = ();
+
     #[inline(always)]
-    pub fn add(&mut self, codes: Codes, terms: &Terms, scratch: &mut Scratch) {
-        let count = self.targets.len();
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { tile, codes, terms, scratch } = self;
+        let count = tile.targets.len();
         let squares = &mut scratch.squares[..count.div_ceil(SQUARE_TARGETS)];
         let missing = &mut scratch.missing[..squares.len() * SQUARE_TARGETS];
         for first in (0..terms.steps).step_by(2 * WORD_STEPS) {
             missing.fill(0);
             for (half, first) in (first..terms.steps).step_by(WORD_STEPS).take(2).enumerate() {
-                codes.fetch(first, self.targets.start, squares);
-                for (vector, sums) in self.dense.chunks_exact_mut(count).enumerate() {
-                    build_tables(terms, first, vector, &mut scratch.tables);
-                    look_up(&scratch.tables, squares, sums);
+                codes.fetch(first, tile.targets.start, squares);
+                for (vector, sums) in tile.dense.chunks_exact_mut(count).enumerate() {
+                    if count < FEW_TARGETS {
+                        add_directly(simd, terms, first, vector, &squares[0], sums);
+                    } else {
+                        build_tables(simd, terms, first, vector, &mut scratch.tables);
+                        look_up(simd, &scratch.tables, squares, sums);
+                    }
                 }
                 for (missing, word) in missing.iter_mut().zip(cast_slice::<_, u64>(squares)) {
                     *missing |= (word & !(word >> 1) & LOW_BITS) << half;
@@ -82,27 +101,9 @@ impl Tile {
                     scratch.pending[found % TILE_TARGETS] = index as u16;
                     found += usize::from(*bits != 0);
                 }
-                for (bundle, sums) in self.missing.chunks_exact_mut(count).enumerate() {
-                    add_missing(terms, first, bundle, missing, &scratch.pending[..found], sums);
+                for (bundle, sums) in tile.missing.chunks_exact_mut(count).enumerate() {
+                    add_missing(simd, &sparse_terms(terms, first, bundle), missing, &scratch.pending[..found], sums);
                 }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn build_tables(terms: &Terms, first_step: usize, vector: usize, tables: &mut [Table; TABLES]) {
-    for (i, table) in tables.iter_mut().enumerate() {
-        let mut pairs = [[Lanes::default(); 16]; 2];
-        for (pair, sums) in pairs.iter_mut().enumerate() {
-            let step = first_step + 4 * i + 2 * pair;
-            for (codes, sum) in sums.iter_mut().enumerate() {
-                *sum = dense_term(terms, step, codes % 4, vector) + dense_term(terms, step + 1, codes / 4, vector);
-            }
-        }
-        for (sums, high) in table.sums.chunks_exact_mut(16).zip(&pairs[1]) {
-            for (sum, low) in sums.iter_mut().zip(&pairs[0]) {
-                *sum = *high + *low;
             }
         }
     }
@@ -110,19 +111,54 @@ fn build_tables(terms: &Terms, first_step: usize, vector: usize, tables: &mut [T
 
 /// Zero past the last step.
 #[inline(always)]
-fn dense_term(terms: &Terms, step: usize, code: usize, vector: usize) -> Lanes {
-    const ZERO: Lanes = Lanes([0; _]);
-    *terms.dense.get((4 * step + code) * terms.shape.dense_vectors + vector).unwrap_or(&ZERO)
+fn dense_term(terms: &Terms, step: usize, code: usize, vector: usize) -> &Lanes {
+    terms.dense.get((4 * step + code) * terms.shape.dense_vectors + vector).unwrap_or(&Lanes::ZERO)
 }
 
 #[inline(always)]
-fn look_up(tables: &[Table; TABLES], squares: &[Square], sums: &mut [Lanes]) {
+fn add_directly<S: Simd>(
+    simd: S,
+    terms: &Terms,
+    first_step: usize,
+    vector: usize,
+    square: &Square,
+    sums: &mut [Lanes],
+) {
+    for (words, sum) in square.0.iter().zip(sums) {
+        let mut total = *sum;
+        for step in 0..WORD_STEPS {
+            total =
+                total.add(simd, dense_term(terms, first_step + step, (words[0] >> (2 * step) & 3) as usize, vector));
+        }
+        *sum = total;
+    }
+}
+
+#[inline(always)]
+fn build_tables<S: Simd>(simd: S, terms: &Terms, first_step: usize, vector: usize, tables: &mut [Table; TABLES]) {
+    for (step, table) in (first_step..).step_by(4).zip(tables) {
+        let mut lows = [Lanes::ZERO; 16];
+        for (codes, low) in lows.iter_mut().enumerate() {
+            *low = dense_term(terms, step, codes % 4, vector).add(simd, dense_term(terms, step + 1, codes / 4, vector));
+        }
+        for (codes, sums) in table.sums.chunks_exact_mut(16).enumerate() {
+            let high = dense_term(terms, step + 2, codes % 4, vector)
+                .add(simd, dense_term(terms, step + 3, codes / 4, vector));
+            for (sum, low) in sums.iter_mut().zip(&lows) {
+                *sum = high.add(simd, low);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn look_up<S: Simd>(simd: S, tables: &[Table; TABLES], squares: &[Square], sums: &mut [Lanes]) {
     for (square, sums) in squares.iter().zip(sums.chunks_mut(SQUARE_TARGETS)) {
         for (column, sums) in (0..square.0[0].len()).zip(sums.chunks_mut(WORD_STEPS)) {
             for (words, sum) in square.0.iter().zip(sums) {
                 let mut total = *sum;
                 for (table, byte) in tables.iter().zip(words[column].to_le_bytes()) {
-                    total = total + table.sums[usize::from(byte)];
+                    total = total.add(simd, &table.sums[usize::from(byte)]);
                 }
                 *sum = total;
             }
@@ -136,41 +172,51 @@ fn step_of_bit(bit: usize) -> usize {
     bit / 2 + bit % 2 * WORD_STEPS
 }
 
+/// One bundle of the step behind each bit of a mask. Zero past the last step.
 #[inline(always)]
-fn add_missing(
-    terms: &Terms,
-    first_step: usize,
-    bundle: usize,
+fn sparse_terms(terms: &Terms, first_step: usize, bundle: usize) -> [&[Lanes; BUNDLE]; 64] {
+    let mut by_bit = [&[Lanes::ZERO; BUNDLE]; 64];
+    for (bit, term) in by_bit.iter_mut().enumerate() {
+        *term = terms.sparse.get((first_step + step_of_bit(bit)) * terms.shape.sparse_bundles + bundle).unwrap_or(term);
+    }
+    by_bit
+}
+
+#[inline(always)]
+fn add_missing<S: Simd>(
+    simd: S,
+    by_bit: &[&[Lanes; BUNDLE]; 64],
     missing: &[u64],
     pending: &[u16],
     sums: &mut [[Lanes; BUNDLE]],
 ) {
-    const ZERO: [Lanes; BUNDLE] = [Lanes([0; _]); BUNDLE];
-    let term =
-        |bit| terms.sparse.get((first_step + step_of_bit(bit)) * terms.shape.sparse_bundles + bundle).unwrap_or(&ZERO);
-    let by_bit: [_; 64] = std::array::from_fn(term);
-    let mut every_step = ZERO;
-    for term in by_bit {
-        add_lanes(&mut every_step, term);
-    }
+    let every_step = sum_of_bits(simd, by_bit, u64::MAX, [Lanes::ZERO; BUNDLE]);
     for &index in pending {
         let Some(sum) = sums.get_mut(Square::target(usize::from(index))) else { continue };
-        let (mut bits, mut total) = (missing[usize::from(index)], *sum);
+        let bits = missing[usize::from(index)];
         if bits.count_ones() <= 32 {
-            while bits != 0 {
-                add_lanes(&mut total, by_bit[bits.trailing_zeros() as usize]);
-                bits &= bits - 1;
-            }
+            *sum = sum_of_bits(simd, by_bit, bits, *sum);
         } else {
-            add_lanes(&mut total, &every_step);
-            let mut called = !bits;
-            while called != 0 {
-                for (sum, term) in total.iter_mut().zip(by_bit[called.trailing_zeros() as usize]) {
-                    *sum = *sum - *term;
-                }
-                called &= called - 1;
+            let called = sum_of_bits(simd, by_bit, !bits, [Lanes::ZERO; BUNDLE]);
+            for i in 0..BUNDLE {
+                sum[i] = sum[i].add(simd, &every_step[i]).subtract(simd, &called[i]);
             }
         }
-        *sum = total;
     }
+}
+
+#[inline(always)]
+fn sum_of_bits<S: Simd>(
+    simd: S,
+    by_bit: &[&[Lanes; BUNDLE]; 64],
+    mut bits: u64,
+    mut total: [Lanes; BUNDLE],
+) -> [Lanes; BUNDLE] {
+    while bits != 0 {
+        for (sum, term) in total.iter_mut().zip(by_bit[bits.trailing_zeros() as usize]) {
+            *sum = sum.add(simd, term);
+        }
+        bits &= bits - 1;
+    }
+    total
 }
