@@ -35,6 +35,7 @@ mod numeric;
 mod pipeline;
 mod plot;
 mod progress;
+mod simd;
 pub mod theory;
 mod tui;
 mod words;

@@ -51,7 +51,7 @@ pub struct Arguments {
     #[arg(long, value_name = "MIXTURE")]
     mixture: Vec<Mixture>,
 
-    /// Drop SNPs whose minor allele is rarer
+    /// Drop SNPs whose minor allele is rarer and, unless this is 0, those with under five copies of it
     #[arg(long, value_name = "FREQUENCY", default_value_t = Training::default().least_frequency, value_parser = fraction)]
     maf: f64,
 

@@ -50,7 +50,8 @@ impl Staged {
         let mut listed = unfinished();
         let created = tempfile::Builder::new().prefix(".admixscope-").permissions(permissions).tempfile_in(folder);
         let (file, temporary) = created.map(NamedTempFile::into_parts).map_err(|cause| {
-            Error::file(path, format!("cannot write in the folder {}: {}", folder.display(), cause.kind()))
+            let reason = if folder.exists() { cause.kind().to_string() } else { "it does not exist".into() };
+            Error::file(path, format!("cannot write in the folder {}: {reason}", folder.display()))
         })?;
         listed.push(temporary.to_path_buf());
         Ok(Self {

@@ -1,5 +1,7 @@
 //! Genotypes, two bits each.
 
+use crate::simd::vectorized;
+
 /// Copies of the counted allele. The numbers are the codes of a PLINK `.bed` file, which is thus read as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Call {
@@ -188,9 +190,14 @@ impl Block {
         fill(calls, dosages)?;
         for (calls, dosages) in calls.chunks_exact_mut(stride.max(1)).zip(dosages.chunks_exact(self.samples.max(1))) {
             let (fours, rest) = dosages.as_chunks::<4>();
-            for (byte, four) in calls.iter_mut().zip(fours) {
-                *byte = nearest_four(bytemuck::cast(*four));
-            }
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (byte, four) in calls.iter_mut().zip(fours) {
+                        *byte = nearest_four(bytemuck::cast(*four));
+                    }
+                },
+            );
             for (i, dosage) in rest.iter().enumerate() {
                 dosage.nearest_call().set(calls, 4 * fours.len() + i);
             }
@@ -201,7 +208,7 @@ impl Block {
 }
 
 /// [`Dosage::nearest_call`] of four dosages at once, packed. The top three bits of a dosage decide its call.
-#[inline]
+#[inline(always)]
 fn nearest_four(bytes: [u8; 8]) -> u8 {
     const LOW: u64 = 0x0001_0001_0001_0001;
     let word = u64::from_ne_bytes(bytes);

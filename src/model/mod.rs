@@ -12,6 +12,6 @@ pub use account::Account;
 pub use admixture::{Admixture, Flag, Flags};
 pub use frequencies::{FrequencyTable, Surveyed};
 pub use panel::{Axis, Member, Panel, Population, Provenance};
-pub use parents::{Mixture, ParentChoice, Parents};
+pub use parents::{Mixture, Parent, ParentChoice, Parents};
 pub use projection::{Method, Projection, Scores};
 pub use report::{Check, Report};

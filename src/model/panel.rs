@@ -96,6 +96,13 @@ impl Panel {
         (10 * self.axes.len()).min(self.snps() / 2).max(self.axes.len() + 1)
     }
 
+    /// The frequency of a site's counted allele among people at a position. Far from the centre, it can pass 0 or 1.
+    pub(crate) fn frequency_at(&self, site: usize, position: &[f64]) -> f64 {
+        let p = f64::from(self.frequencies[site]);
+        let terms = self.loadings.row(site).into_iter().zip(position).zip(&self.axes).filter(|(_, axis)| axis.counts);
+        p + (p * (1.0 - p)).sqrt() / 2.0 * terms.map(|((u, z), axis)| f64::from(*u) * z * axis.shrinkage).sum::<f64>()
+    }
+
     /// The populations' centroids on some axes, laid end to end.
     pub(crate) fn centroids(&self, axes: &[usize]) -> Vec<f64> {
         self.populations.iter().flat_map(|population| axes.iter().map(|&axis| population.centroid[axis])).collect()

@@ -2,12 +2,10 @@
 
 mod eigen;
 pub mod kernel;
-mod simd;
 mod simplex;
 mod sweep;
 
 pub use eigen::{Eigen, Lanczos};
-pub use simd::vectorized;
 pub use simplex::Simplex;
 pub use sweep::{Across, SYSTEMS, sweep};
 

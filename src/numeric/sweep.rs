@@ -1,6 +1,7 @@
 //! Least squares from sums of products, for several samples at once.
 
 use super::triangle_index;
+use crate::simd::opaque;
 
 /// Systems solved side by side, one in each lane of a vector.
 pub const SYSTEMS: usize = 8;
@@ -41,7 +42,7 @@ pub fn sweep(triangle: &mut [Across], size: usize, scratch: &mut [Across]) -> [b
                 for lane in 0..SYSTEMS {
                     updated[lane] -= factor[lane] * other[lane];
                 }
-                *element = updated;
+                *element = opaque(updated);
             }
         }
         for (i, element) in column.iter().enumerate() {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::random::Stream;
 use super::scenario::{Group, Scenario};
 use crate::genome::Call;
-use crate::numeric::vectorized;
+use crate::simd::vectorized;
 
 /// The common ancestor's allele frequencies are uniform on this range.
 pub const ANCESTRAL_FREQUENCIES: RangeInclusive<f64> = 0.1..=0.9;

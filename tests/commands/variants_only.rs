@@ -1,6 +1,6 @@
 //! Files that list only variant sites are completed or refused, and never taken as they are.
 
-use crate::genotypes::{Genotypes, Snp, usual};
+use crate::genotypes::{Genotypes, SOURCES, Snp, UNSAMPLED, usual};
 use crate::program::{Folder, assert_close};
 
 const CAUSE: &str = "lists only variant sites";
@@ -93,4 +93,20 @@ fn an_array_with_few_of_the_panels_snps_is_left_as_it_is() {
     let table = folder.project("array.vcf -w panel.weights");
     assert!(!table.summary.contains(CAUSE));
     assert_close(&table.numbers("snps"), &[2000.0], 30.0);
+}
+
+#[test]
+fn a_joint_call_of_twenty_is_thinned_to_the_sites_that_cannot_be_lacking() {
+    let (folder, drifted) = (Folder::new(), SOURCES.replace("0.1", "0.5"));
+    Genotypes::simulate("snps = 30000", &drifted).eigenstrat(&folder, "reference");
+    folder.succeeds("train reference -o panel.weights");
+    let sources = UNSAMPLED.replace("0.1", "0.5");
+    let people = Genotypes::simulate(
+        "snps = 30000\ndraw = 1",
+        &format!("{sources}\nMixed = {{ size = 20, shares = {{ A = 0.5, B = 0.5 }} }}"),
+    );
+    variant_sites(&people).bed(&folder, "joint");
+    let table = folder.project("joint -w panel.weights");
+    assert!(table.summary.contains("count as absent"), "{}", table.summary);
+    assert_close(&[table.mean("q_A"), table.mean("q_B")], &[0.5, 0.5], 0.015);
 }

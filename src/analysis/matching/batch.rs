@@ -49,7 +49,11 @@ pub struct Pick {
 impl Pick {
     /// The panel's frequency of the allele that is not REF.
     pub fn variant_frequency(self, frequencies: &[f32]) -> f64 {
-        let counted = f64::from(frequencies[self.site as usize]);
+        self.of_variant(f64::from(frequencies[self.site as usize]))
+    }
+
+    /// The frequency of the allele that is not REF, given that of the panel's counted allele.
+    pub fn of_variant(self, counted: f64) -> f64 {
         if self.swapped == (self.reference == Call::Two) { counted } else { 1.0 - counted }
     }
 }

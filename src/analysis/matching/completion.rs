@@ -11,7 +11,7 @@ use super::survey::Findings;
 use super::{Batch, Buffers, Pick, Subset};
 use crate::error::{Error, Result};
 use crate::genome::{Block, Build, Call, Chromosome, GenotypeSource, Row, SiteAllele};
-use crate::model::{Account, Panel};
+use crate::model::{Account, Panel, Parent, Parents};
 use crate::progress::Progress;
 use crate::words::{counted, thousands};
 
@@ -21,6 +21,9 @@ const WHOLE_GENOME: f64 = 0.92;
 const WITHIN_REGIONS: f64 = 0.8;
 /// A chromosome is covered when it has this share of one genome's predicted variant sites.
 const COVERED: f64 = 0.5;
+
+/// The chance of being all reference, above which thinning drops a site.
+const MISSED: f64 = 0.1;
 
 const CAUSE: &str =
     "it lists only variant sites, and without the homozygous-reference calls every result would be biased";
@@ -33,10 +36,10 @@ pub fn complete(
     subset: &Subset,
     progress: &Progress,
 ) -> Result<()> {
-    let Findings { without_reference_calls, without_reference_rows } = findings;
+    let Findings { without_reference_calls, without_reference_rows, needs_thinning } = findings;
     let affected = if without_reference_rows.is_empty() { without_reference_calls } else { without_reference_rows };
     if affected.is_empty() {
-        return Ok(());
+        return if *needs_thinning { thin(batch, claims, panel) } else { Ok(()) };
     }
     let build = claims.build.map(|build| &panel.sites.builds[build]);
     let Some((build, reference)) = build.and_then(|build| Some((build, build.reference.as_ref()?))) else {
@@ -85,6 +88,26 @@ pub fn complete(
         batch.path.display(),
         counted(absent, "SNP"),
         counted(coverage.chromosomes(), "chromosome"),
+    ));
+    Ok(())
+}
+
+/// Keeps only the sites that the file would have listed whoever its people are: those where the variant allele is common
+/// in every parent. That choice does not depend on the genotypes, and so biases nothing.
+fn thin(batch: &mut Batch, claims: &Claims, panel: &Panel) -> Result<()> {
+    let (parents, before) = (Parents::new(panel, &[])?, batch.account.used);
+    let least_frequency = 1.0 - MISSED.powf(0.5 / batch.samples.len() as f64);
+    for part in &mut batch.parts {
+        part.picks.retain(|pick| {
+            let frequency = |parent: &Parent| pick.of_variant(panel.frequency_at(pick.site as usize, &parent.corner));
+            parents.list.iter().all(|parent| frequency(parent) >= least_frequency)
+        });
+    }
+    batch.account = recount(batch, claims, 0);
+    batch.notes.push(format!(
+        "{} lacks the sites where all of its samples are homozygous reference, so {} that could as well have been lacking count as absent.",
+        batch.path.display(),
+        counted(before - batch.account.used, "SNP"),
     ));
     Ok(())
 }

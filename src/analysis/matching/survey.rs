@@ -7,9 +7,11 @@ use crate::model::Panel;
 
 const RUN_ROWS: usize = 32;
 const MOST_RUNS: usize = 128;
-/// Past this many samples, a site is so seldom reference in all of them that leaving such sites out moves no
-/// proportion by as much as a point. Cohorts of that size are also routinely filtered by allele frequency.
+/// With up to this many samples, a file that lacks the rows where all are reference is completed or refused.
 const FEW_SAMPLES: usize = 16;
+/// With up to this many, it is thinned instead: such cohorts are routinely filtered by frequency and quality, so an absent
+/// site need not be reference. With more, so few rows are lacking that shares move by less than their standard error.
+const SOME_SAMPLES: usize = 32;
 /// Reference calls are lacking when fewer than this share of the predicted number are seen,
 const LACKING: f64 = 0.1;
 /// and at least this many were predicted.
@@ -21,6 +23,8 @@ pub struct Findings {
     pub without_reference_calls: Vec<usize>,
     /// All the wanted samples, if the file lacks the rows in which every sample is homozygous reference.
     pub without_reference_rows: Vec<usize>,
+    /// The file lacks those rows, but has too many samples for that to mean that they are reference.
+    pub needs_thinning: bool,
 }
 
 /// Homozygous-reference calls or rows, against the number that the panel's frequencies predict.
@@ -49,6 +53,7 @@ impl Count {
 /// What the first few samples show, taken together.
 #[derive(Default)]
 struct Rows {
+    count: f64,
     all_reference: Count,
     /// Rows in which all are homozygous for one allele, whichever it is.
     all_alike: Count,
@@ -63,7 +68,7 @@ impl Rows {
     fn add(&mut self, row: &[u8], samples: usize, pick: Pick, panel: &Panel) {
         let frequency = pick.variant_frequency(&panel.frequencies);
         let (mut called, mut variant_copies) = (0, 0);
-        for call in (0..samples.min(FEW_SAMPLES)).map(|sample| Call::get(row, sample)) {
+        for call in (0..samples.min(SOME_SAMPLES)).map(|sample| Call::get(row, sample)) {
             let Some(copies) = (if pick.reference == Call::Zero { call } else { call.swapped() }).copies() else {
                 continue;
             };
@@ -72,6 +77,7 @@ impl Rows {
             variant_copies += i32::from(copies);
             called += 1;
         }
+        self.count += 1.0;
         self.calls += f64::from(called);
         if called > 0 {
             let (all_reference, all_variant) = ((1.0 - frequency).powi(2 * called), frequency.powi(2 * called));
@@ -102,7 +108,7 @@ pub fn survey(batch: &Batch, kept: &[usize], panel: &Panel) -> Result<Findings> 
     let mut suspects: Vec<_> = kept.iter().map(|&sample| (sample, Count::default())).collect();
     let (mut rows, mut buffers) = (Rows::default(), Buffers::default());
     for (run, chunk) in Chunk::spread(batch.runs(RUN_ROWS)).into_iter().take(MOST_RUNS).enumerate() {
-        if suspects.is_empty() && samples > FEW_SAMPLES && run >= MOST_RUNS / 8 {
+        if suspects.is_empty() && samples > SOME_SAMPLES && run >= MOST_RUNS / 8 {
             break;
         }
         let block = chunk.read(&mut buffers)?;
@@ -120,7 +126,9 @@ pub fn survey(batch: &Batch, kept: &[usize], panel: &Panel) -> Result<Findings> 
     }
     let rows_lacking =
         samples <= FEW_SAMPLES && (rows.all_reference.is_lacking() || rows.lack_reference_unseen(samples));
+    let many_lacking = rows.all_reference.is_lacking() && rows.all_reference.predicted > 0.005 * rows.count;
     Ok(Findings {
+        needs_thinning: (FEW_SAMPLES + 1..=SOME_SAMPLES).contains(&samples) && many_lacking,
         without_reference_calls: suspects
             .into_iter()
             .filter(|(_, count)| count.is_lacking())

@@ -1,10 +1,10 @@
 //! Dosages, as a correction: the kernel adds each one's nearest call, and this adds what remains.
 
-use super::Moments;
+use super::moments::{Moments, Sums};
 use crate::analysis::matching::Pick;
 use crate::genome::Dosage;
-use crate::numeric::kernel::{Sums, round};
-use crate::numeric::vectorized;
+use crate::numeric::kernel::round;
+use crate::simd::vectorized;
 
 /// Samples whose sums stay in the first-level cache while the rows go by.
 const STRIP: usize = 256;

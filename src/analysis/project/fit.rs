@@ -4,10 +4,11 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::linkage::Inflation;
+use super::moments::Sums;
 use super::{Moments, Tally};
 use crate::model::{Method, Scores};
-use crate::numeric::kernel::Sums;
-use crate::numeric::{Across, SYSTEMS, sweep, triangle, triangle_index, vectorized};
+use crate::numeric::{Across, SYSTEMS, sweep, triangle, triangle_index};
+use crate::simd::vectorized;
 
 /// Samples in one task.
 const RUN: usize = 64 * SYSTEMS;

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::Moments;
 use super::fit::Solver;
+use super::moments::Sums;
 use crate::analysis::matching::Pick;
 use crate::analysis::standardiser::Standardiser;
-use crate::numeric::kernel::Sums;
-use crate::numeric::{SYSTEMS, vectorized};
+use crate::numeric::SYSTEMS;
+use crate::simd::{opaque, vectorized};
 
 /// Samples whose calls are kept: four to each byte.
 const KEPT: usize = 32;
@@ -215,5 +216,5 @@ fn add_each(sums: &mut Kept, term: impl Fn(usize) -> f32) {
     for (slot, sum) in added.iter_mut().enumerate() {
         *sum += term(slot);
     }
-    *sums = added;
+    *sums = opaque(added);
 }

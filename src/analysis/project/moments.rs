@@ -20,10 +20,20 @@ use crate::analysis::matching::Pick;
 use crate::analysis::standardiser::Standardiser;
 use crate::genome::Call;
 use crate::model::Panel;
-use crate::numeric::kernel::{self, FULL_SCALE, Shape, Terms, round};
-use crate::numeric::{triangle, triangle_index, vectorized};
+use crate::numeric::kernel::{self, FULL_SCALE, LANES, round};
+use crate::numeric::triangle_index;
+use crate::simd::{opaque, vectorized};
 
 const _: () = assert!(Call::Missing as u8 == kernel::MISSING);
+
+/// Four vectors hold the sparse lanes of ten PCs.
+const BUNDLE: usize = 4;
+type Shape = kernel::Shape<BUNDLE>;
+pub type Terms = kernel::Terms<BUNDLE>;
+pub type Sums = kernel::Sums<BUNDLE>;
+
+/// Products that are computed at once.
+const RUN: usize = 8;
 
 /// The layout and scale of a panel's moments.
 pub struct Moments<'a> {
@@ -90,9 +100,9 @@ impl<'a> Moments<'a> {
         let (pcs, dense_lanes) = (self.pcs, self.shape.dense_lanes());
         let (linear, squares, quadratic) =
             (self.scales[0], self.scales[self.squares_lane()], self.scales[self.gram_lane()]);
-        let pairs: Vec<_> = triangle(pcs).collect();
-        // `u` is padded, and `if_called` has its dense lanes for genotypes left at zero, so that loops run over whole vectors.
-        let (mut u, mut if_called) = (vec![0.0; dense_lanes], vec![0; self.shape.lanes()]);
+        // Loops run over whole vectors. So `u` is padded with zeros; `if_called` has zeros in the lanes that depend on the
+        // genotype; and each run of products spills into lanes that the next overwrites, or that mean nothing.
+        let (mut u, mut if_called) = (vec![0.0; dense_lanes], vec![0; self.shape.lanes() + RUN]);
         if_called[self.count_lane()] = 1;
         terms.clear();
         vectorized(
@@ -101,21 +111,25 @@ impl<'a> Moments<'a> {
                 for pick in picks {
                     u.iter_mut().zip(self.loadings(pick.site)).for_each(|(wide, narrow)| *wide = f64::from(*narrow));
                     let standardiser = self.standardiser(pick);
-                    let (chance, gram) = if_called[self.chance_lane()..].split_at_mut(pcs);
-                    let slope = standardiser.x(1.0) * linear;
-                    chance.iter_mut().zip(&u).for_each(|(term, u)| *term = round(u * slope));
-                    gram.iter_mut().zip(&pairs).for_each(|(term, &(a, b))| *term = round(u[a] * u[b] * quadratic));
+                    multiply(&u, pcs, standardiser.x(1.0) * linear, &mut if_called[self.chance_lane()..]);
+                    for a in 0..pcs {
+                        multiply(
+                            &u,
+                            a + 1,
+                            u[a] * quadratic,
+                            &mut if_called[self.gram_lane() + triangle_index(a, 0)..],
+                        );
+                    }
 
                     let (by_call, sparse) = terms.push();
-                    sparse.copy_from_slice(&if_called[dense_lanes..]);
+                    sparse.copy_from_slice(&if_called[dense_lanes..self.shape.lanes()]);
                     for ((lanes, call), x) in by_call.into_iter().zip(Call::ALL).zip(standardiser.by_call()) {
                         if call != Call::Missing {
-                            let factor = x * linear;
-                            lanes
-                                .iter_mut()
-                                .zip(&u)
-                                .zip(&if_called)
-                                .for_each(|((term, u), rest)| *term = round(u * factor) + rest);
+                            let vectors = lanes.as_chunks_mut::<LANES>().0.iter_mut().zip(u.as_chunks::<LANES>().0);
+                            for ((lanes, u), rest) in vectors.zip(if_called.as_chunks::<LANES>().0) {
+                                let (u, rest) = (*u, *rest);
+                                *lanes = opaque(std::array::from_fn(|lane| round(u[lane] * (x * linear)) + rest[lane]));
+                            }
                             lanes[self.squares_lane()] = round(x * x * squares);
                             lanes[self.heterozygous_lane()] = i32::from(call == Call::One);
                         }
@@ -123,6 +137,15 @@ impl<'a> Moments<'a> {
                 }
             },
         );
+    }
+}
+
+/// Writes at least the first `count` of `u` times a factor, rounded.
+#[inline(always)]
+fn multiply(u: &[f64], count: usize, factor: f64, terms: &mut [i32]) {
+    for (terms, u) in terms.as_chunks_mut::<RUN>().0.iter_mut().zip(u.as_chunks::<RUN>().0).take(count.div_ceil(RUN)) {
+        let u = *u;
+        *terms = opaque(std::array::from_fn(|lane| round(u[lane] * factor)));
     }
 }
 

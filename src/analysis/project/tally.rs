@@ -1,10 +1,11 @@
 //! What the pass over the genotypes has gathered so far.
 
 use super::linkage::Subsample;
+use super::moments::{Sums, Terms};
 use super::{Moments, dosages};
 use crate::analysis::matching::Pick;
 use crate::genome::Block;
-use crate::numeric::kernel::{Codes, Direction, Sums, Terms};
+use crate::numeric::kernel::{Codes, Direction};
 
 pub struct Tally {
     pub samples: usize,

@@ -9,7 +9,7 @@ use super::Training;
 use crate::analysis::standardiser::Standardiser;
 use crate::error::{Error, Result};
 use crate::genome::{Call, Chromosome, GenotypeTable, Sites};
-use crate::numeric::vectorized;
+use crate::simd::vectorized;
 use crate::words::thousands;
 
 /// How many SNPs were left out of a panel, for each reason.

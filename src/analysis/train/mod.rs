@@ -24,6 +24,9 @@ use reference::Reference;
 /// The PCs of a panel, unless its parents need more.
 const USUAL_PCS: usize = 10;
 
+/// See [`Training::for_reference_of`].
+const FEWEST_COPIES: f64 = 5.0;
+
 /// How to train a panel.
 #[derive(Clone, Debug)]
 pub struct Training {
@@ -35,7 +38,7 @@ pub struct Training {
     pub parents: Vec<ParentChoice>,
     /// Populations that are known mixtures, each of which places one further corner.
     pub mixtures: Vec<Mixture>,
-    /// SNPs whose minor allele is rarer are dropped.
+    /// SNPs whose minor allele is rarer are dropped. Unless this is 0, so are those with under five copies of it.
     pub least_frequency: f64,
     /// SNPs called in a smaller share of the samples are dropped.
     pub least_call_rate: f64,
@@ -74,6 +77,14 @@ impl Training {
         self.pcs.unwrap_or(USUAL_PCS.max(self.parents.len().saturating_sub(1))).clamp(1, crate::limits::PCS)
     }
 
+    /// An allele seen only a few times looks like noise in the eigenvalues, yet tells populations apart in new samples. In
+    /// a small reference there are enough of those to make the correction for shrinkage overshoot, by a tenth at ten
+    /// people for each population. So the least frequency is raised to that of five copies.
+    fn for_reference_of(&self, people: usize) -> Self {
+        let floor = if self.least_frequency > 0.0 { (FEWEST_COPIES / (2 * people) as f64).min(0.2) } else { 0.0 };
+        Self { least_frequency: self.least_frequency.max(floor), ..self.clone() }
+    }
+
     fn provenance(&self) -> Provenance {
         Provenance { title: self.title.clone(), source: self.source.clone(), program: crate::PROGRAM.into() }
     }
@@ -100,7 +111,9 @@ pub fn train<'a>(
     training: &Training,
     progress: &Progress,
 ) -> Result<Trained> {
-    let (snps, dropped) = filter::usable_snps(table.into(), training)?;
+    let table = table.into();
+    let training = &training.for_reference_of(table.samples.len());
+    let (snps, dropped) = filter::usable_snps(table, training)?;
     let reference = Reference::new(&snps, training)?;
     let everyone = vec![true; snps.table.samples.len()];
     let mut fitted = reference.fit(&everyone, training.pcs(), "finding PCs", progress)?;
@@ -122,9 +135,10 @@ pub fn train<'a>(
     Ok(Trained { panel, dropped, notes, recovery })
 }
 
-/// A direct PCA of the samples themselves: for each PC, every sample's score. SNPs are filtered as in training.
+/// A direct PCA of the samples themselves: for each PC, every sample's score. It uses the autosomes' SNPs
+/// whose minor allele reaches 1%.
 pub fn principal_components(table: &GenotypeTable, pcs: usize, progress: &Progress) -> Result<Vec<Vec<f64>>> {
-    let (snps, _) = filter::usable_snps(table.into(), &Training::default())?;
+    let (snps, _) = filter::usable_snps(table.into(), &Training { least_call_rate: 0.0, ..Training::default() })?;
     let found = pca::decompose(
         &snps,
         &vec![true; table.samples.len()],

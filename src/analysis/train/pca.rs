@@ -9,11 +9,12 @@ use crate::analysis::standardiser::Standardiser;
 use crate::error::{Error, Result};
 use crate::genome::Call;
 use crate::numeric::kernel::{Codes, Direction, FULL_SCALE, LANES, Shape, Sums, Terms, round};
-use crate::numeric::{Eigen, Lanczos, vectorized};
+use crate::numeric::{Eigen, Lanczos};
 use crate::progress::Progress;
+use crate::simd::vectorized;
 
 /// SNPs in one task.
-const RUN: usize = 4096;
+const RUN: usize = 2048;
 /// Vectors beyond the wanted ones that are multiplied along, which hasten the last of them.
 const SPARE: usize = 3;
 
@@ -57,7 +58,7 @@ pub fn loadings(snps: &Snps, found: &Eigen) -> Array2<f32> {
 /// `XV`: a row for each SNP. The kernel sums copies times `V`, and `V` over the called samples, which takes off the mean.
 fn over_samples(snps: &Snps, vectors: &DMatrix<f64>) -> Array2<f32> {
     let (calls, width) = (&snps.table.calls, vectors.ncols());
-    let shape = Shape::new(width, width);
+    let shape = Shape::<1>::new(width, width);
     let scales: Vec<_> =
         vectors.column_iter().map(|vector| FULL_SCALE / (2.0 * vector.lp_norm(1)).max(1e-30)).collect();
     let mut terms = Terms::new(shape);
@@ -105,7 +106,7 @@ fn over_samples(snps: &Snps, vectors: &DMatrix<f64>) -> Array2<f32> {
 /// `XᵀY`: a row for each sample.
 fn over_snps(snps: &Snps, by_snp: &Array2<f32>) -> DMatrix<f64> {
     let (calls, width) = (&snps.table.calls, by_snp.ncols());
-    let shape = Shape::new(width, 0);
+    let shape = Shape::<1>::new(width, 0);
     let mut bounds = vec![1e-30; width];
     for (row, frequency) in by_snp.rows().into_iter().zip(&snps.frequencies) {
         let extreme = Standardiser::new(*frequency).extreme();

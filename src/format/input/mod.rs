@@ -29,3 +29,4 @@ mod vcf;
 pub use fileset::{Fileset, locate};
 pub use labels::{apply_labels, keep};
 pub use regions::regions;
+pub use stream::Stream;

@@ -8,9 +8,10 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::atomic;
-use super::input::text;
-use crate::error::{Error, InFile, Result};
+use super::input::Stream;
+use crate::error::{Error, Result};
 use crate::model::Panel;
+use crate::progress::Progress;
 
 /// A format in which a panel can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,13 +56,14 @@ impl Panel {
     /// Reads a native `.weights` file or an snpwt file of SNPweights, whichever it is.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        fs::metadata(path).in_file(path)?;
-        let bytes = text::read(path)?;
-        let claims_native = path.extension().is_some_and(|extension| extension == "weights") && !snpwt::starts(&bytes);
-        if bytes.starts_with(native::MAGIC) || claims_native {
-            native::read(&bytes, path)
+        let progress = Progress::default();
+        let stream = Stream::open(path, &progress)?;
+        let claims_native =
+            path.extension().is_some_and(|extension| extension == "weights") && !snpwt::starts(stream.head());
+        if stream.head().starts_with(native::MAGIC) || claims_native {
+            native::read(&stream.into_bytes()?, path)
         } else {
-            snpwt::read(&bytes, path)
+            snpwt::read(stream)
         }
     }
 

@@ -7,6 +7,7 @@ use nalgebra::DMatrix;
 use ndarray::Array2;
 
 use crate::error::{Error, Result};
+use crate::format::input::Stream;
 use crate::format::input::text::{self, Lines};
 use crate::genome::{Allele, Alleles, Build, Locus, Names, Sites};
 use crate::limits;
@@ -25,31 +26,20 @@ pub fn starts(text: &[u8]) -> bool {
     count >= 2 && numbers(factors, count - 1) && numbers(sizes, count)
 }
 
-pub fn read(text: &[u8], path: &Path) -> Result<Panel> {
-    let mut lines = text::lines(text);
-    let Heading { shrinkage, mut populations } = Heading::read(&mut lines, path)?;
+pub fn read(mut stream: Stream) -> Result<Panel> {
+    let path = stream.path;
+    let Heading { shrinkage, mut populations } = Heading::read(&mut stream)?;
     let pcs = shrinkage.len();
-    let mut stretches = lines.in_parallel(|lines| Snps::read(lines, pcs, path))?;
-    let snps: usize = stretches.iter().map(|stretch| stretch.alleles.len()).sum();
-    if snps > limits::PANEL_SNPS {
-        return Err(Error::file(
-            path,
-            format!("it has over {} SNPs, which is the limit", thousands(limits::PANEL_SNPS)),
-        ));
-    }
+    let mut all = Snps::new(pcs);
+    stream.parse_lines(|lines| Snps::read(lines, pcs, path), |later| all.append(later, path))?;
+    let Snps { names, alleles, frequencies, weights: mut loadings, squares } = all;
+    let snps = alleles.len();
 
     // The file holds `W = U/σ`, and the columns of `U` have length 1.
-    let sigma: Vec<_> =
-        (0..pcs).map(|pc| stretches.iter().map(|stretch| stretch.squares[pc]).sum::<f64>().sqrt().recip()).collect();
-    let (mut names, mut alleles, mut frequencies, mut loadings) =
-        (Names::default(), Vec::new(), Vec::new(), Vec::with_capacity(snps * pcs));
-    for stretch in stretches.drain(..) {
-        names.append(&stretch.names);
-        alleles.extend(stretch.alleles);
-        frequencies.extend(stretch.frequencies);
-        for weights in stretch.weights.chunks_exact(pcs) {
-            loadings.extend(weights.iter().zip(&sigma).map(|(weight, sigma)| weight * *sigma as f32));
-        }
+    let sigma: Vec<_> = squares.iter().map(|squares| squares.sqrt().recip()).collect();
+    let factors: Vec<_> = sigma.iter().map(|sigma| *sigma as f32).cycle().take(256 * pcs).collect();
+    for rows in loadings.chunks_mut(factors.len()) {
+        rows.iter_mut().zip(&factors).for_each(|(weight, sigma)| *weight *= sigma);
     }
     for population in &mut populations {
         population.centroid.iter_mut().zip(&sigma).for_each(|(score, sigma)| *score *= sigma);
@@ -90,7 +80,15 @@ struct Heading {
 }
 
 impl Heading {
-    fn read(lines: &mut Lines, path: &Path) -> Result<Self> {
+    fn read(stream: &mut Stream) -> Result<Self> {
+        let (path, mut five) = (stream.path, Vec::new());
+        while five.len() < 5
+            && let Some((line, content)) = stream.peek_line()?
+        {
+            five.push((line, content.to_vec()));
+            stream.skip_line()?;
+        }
+        let mut lines = five.iter().map(|(line, content)| (*line, content.as_slice()));
         let mut next = |what: &str, count: Option<usize>| {
             let (line, content) = lines.next().ok_or_else(|| {
                 Error::file(path, format!("it ends before {what}, so it is not a whole weights file"))
@@ -140,7 +138,6 @@ impl Heading {
 }
 
 /// A stretch of SNP lines.
-#[derive(Default)]
 struct Snps {
     names: Names,
     alleles: Vec<Alleles>,
@@ -151,9 +148,34 @@ struct Snps {
 }
 
 impl Snps {
-    fn read(lines: Lines, pcs: usize, path: &Path) -> Result<Self> {
-        let mut snps =
-            Self { squares: vec![0.0; pcs], weights: Vec::with_capacity(lines.rest().len() / 10), ..Self::default() };
+    fn new(pcs: usize) -> Self {
+        Self {
+            names: Names::default(),
+            alleles: Vec::new(),
+            frequencies: Vec::new(),
+            weights: Vec::new(),
+            squares: vec![0.0; pcs],
+        }
+    }
+
+    fn append(&mut self, later: Self, path: &Path) -> Result<()> {
+        if self.alleles.len() + later.alleles.len() > limits::PANEL_SNPS {
+            return Err(Error::file(
+                path,
+                format!("it has over {} SNPs, which is the limit", thousands(limits::PANEL_SNPS)),
+            ));
+        }
+        self.names.append(&later.names);
+        self.alleles.extend(later.alleles);
+        self.frequencies.extend(later.frequencies);
+        self.weights.extend(later.weights);
+        self.squares.iter_mut().zip(later.squares).for_each(|(sum, squares)| *sum += squares);
+        Ok(())
+    }
+
+    fn read(lines: &mut Lines, pcs: usize, path: &Path) -> Result<Self> {
+        let mut snps = Self::new(pcs);
+        snps.weights.reserve(lines.rest().len() / 10);
         for (line, content) in lines {
             let misshapen = || {
                 let found = counted(text::fields(content).count(), "field");

@@ -48,7 +48,7 @@ mod tests {
             missing_share in prop_oneof![Just(0.0), Just(0.02), Just(0.5), Just(0.95)],
         ) {
             let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-            let shape = Shape::new(dense, sparse);
+            let shape = Shape::<2>::new(dense, sparse);
             let mut terms = Terms::new(shape);
             let mut values = |count: usize| (0..count).map(|_| random.random::<i32>()).collect::<Vec<_>>();
             let plain: Vec<_> = (0..steps).map(|_| ([(); 4].map(|()| values(dense)), values(sparse))).collect();

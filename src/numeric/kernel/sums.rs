@@ -6,17 +6,14 @@ use rayon::prelude::*;
 use super::tile::{TILE_TARGETS, Tile};
 use super::{Codes, LANES, Lanes};
 
-/// Vectors of sparse lanes that are summed together, in registers.
-pub(super) const BUNDLE: usize = 4;
-
-/// How many lanes a target has.
+/// How many lanes a target has. Its sparse ones come in bundles of `BUNDLE` vectors, each summed in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
+pub struct Shape<const BUNDLE: usize> {
     pub(super) dense_vectors: usize,
     pub(super) sparse_bundles: usize,
 }
 
-impl Shape {
+impl<const BUNDLE: usize> Shape<BUNDLE> {
     /// Room for at least this many lanes of each kind.
     pub fn new(dense: usize, sparse: usize) -> Self {
         Self { dense_vectors: dense.div_ceil(LANES), sparse_bundles: sparse.div_ceil(BUNDLE * LANES) }
@@ -33,8 +30,8 @@ impl Shape {
 }
 
 /// What each of a run of steps adds to a target.
-pub struct Terms {
-    pub(super) shape: Shape,
+pub struct Terms<const BUNDLE: usize> {
+    pub(super) shape: Shape<BUNDLE>,
     pub(super) steps: usize,
     /// By step, then code, then vector.
     pub(super) dense: Vec<Lanes>,
@@ -42,8 +39,8 @@ pub struct Terms {
     pub(super) sparse: Vec<[Lanes; BUNDLE]>,
 }
 
-impl Terms {
-    pub fn new(shape: Shape) -> Self {
+impl<const BUNDLE: usize> Terms<BUNDLE> {
+    pub fn new(shape: Shape<BUNDLE>) -> Self {
         Self { shape, steps: 0, dense: Vec::new(), sparse: Vec::new() }
     }
 
@@ -66,15 +63,15 @@ impl Terms {
 }
 
 /// The running sums of every target.
-pub struct Sums {
-    shape: Shape,
-    tiles: Vec<Tile>,
+pub struct Sums<const BUNDLE: usize> {
+    shape: Shape<BUNDLE>,
+    tiles: Vec<Tile<BUNDLE>>,
     /// The sparse terms of all steps so far.
     every_step: Vec<[Lanes; BUNDLE]>,
 }
 
-impl Sums {
-    pub fn new(shape: Shape, targets: usize) -> Self {
+impl<const BUNDLE: usize> Sums<BUNDLE> {
+    pub fn new(shape: Shape<BUNDLE>, targets: usize) -> Self {
         // Tiles of equal size, so that none builds its tables for a mere handful of targets.
         let size = targets.div_ceil(targets.div_ceil(TILE_TARGETS).max(1)).next_multiple_of(256).max(256);
         let tiles = (0..targets.div_ceil(size))
@@ -84,7 +81,7 @@ impl Sums {
     }
 
     /// Adds, for each step of `terms`, the lanes that each target's code chooses.
-    pub fn add(&mut self, codes: Codes, terms: &Terms) {
+    pub fn add(&mut self, codes: Codes, terms: &Terms<BUNDLE>) {
         debug_assert_eq!(self.shape, terms.shape);
         for step in terms.sparse.chunks_exact(self.shape.sparse_bundles.max(1)) {
             add_all(&mut self.every_step, step);

@@ -6,10 +6,9 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable, cast_slice, zeroed_box, zeroed_vec};
 use pulp::{Simd, WithSimd};
 
-use super::sums::BUNDLE;
 use super::words::{SQUARE_TARGETS, Square, WORD_STEPS};
 use super::{Codes, Lanes, Shape, Terms};
-use crate::numeric::vectorized;
+use crate::simd::with_vectors;
 
 pub const TILE_TARGETS: usize = 4096;
 const SQUARES: usize = TILE_TARGETS / SQUARE_TARGETS;
@@ -41,7 +40,7 @@ struct Scratch {
     pending: [u16; TILE_TARGETS],
 }
 
-pub struct Tile {
+pub struct Tile<const BUNDLE: usize> {
     pub targets: Range<usize>,
     /// By vector, then target.
     pub dense: Vec<Lanes>,
@@ -49,28 +48,28 @@ pub struct Tile {
     pub missing: Vec<[Lanes; BUNDLE]>,
 }
 
-impl Tile {
-    pub fn new(shape: Shape, targets: Range<usize>) -> Self {
+impl<const BUNDLE: usize> Tile<BUNDLE> {
+    pub fn new(shape: Shape<BUNDLE>, targets: Range<usize>) -> Self {
         let (dense, missing) =
             (zeroed_vec(shape.dense_vectors * targets.len()), zeroed_vec(shape.sparse_bundles * targets.len()));
         Self { targets, dense, missing }
     }
 
-    pub fn add(&mut self, codes: Codes, terms: &Terms) {
+    pub fn add(&mut self, codes: Codes, terms: &Terms<BUNDLE>) {
         thread_local!(static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(zeroed_box()));
-        SCRATCH.with_borrow_mut(|scratch| vectorized(Passes { tile: self, codes, terms, scratch }));
+        SCRATCH.with_borrow_mut(|scratch| with_vectors(Passes { tile: self, codes, terms, scratch }));
     }
 }
 
 /// One call of [`Tile::add`].
-struct Passes<'a> {
-    tile: &'a mut Tile,
+struct Passes<'a, const BUNDLE: usize> {
+    tile: &'a mut Tile<BUNDLE>,
     codes: Codes<'a>,
-    terms: &'a Terms,
+    terms: &'a Terms<BUNDLE>,
     scratch: &'a mut Scratch,
 }
 
-impl WithSimd for Passes<'_> {
+impl<const BUNDLE: usize> WithSimd for Passes<'_, BUNDLE> {
     type Output = ();
 
     #[inline(always)]
@@ -111,14 +110,14 @@ impl WithSimd for Passes<'_> {
 
 /// Zero past the last step.
 #[inline(always)]
-fn dense_term(terms: &Terms, step: usize, code: usize, vector: usize) -> &Lanes {
+fn dense_term<const BUNDLE: usize>(terms: &Terms<BUNDLE>, step: usize, code: usize, vector: usize) -> &Lanes {
     terms.dense.get((4 * step + code) * terms.shape.dense_vectors + vector).unwrap_or(&Lanes::ZERO)
 }
 
 #[inline(always)]
-fn add_directly<S: Simd>(
+fn add_directly<S: Simd, const BUNDLE: usize>(
     simd: S,
-    terms: &Terms,
+    terms: &Terms<BUNDLE>,
     first_step: usize,
     vector: usize,
     square: &Square,
@@ -135,7 +134,13 @@ fn add_directly<S: Simd>(
 }
 
 #[inline(always)]
-fn build_tables<S: Simd>(simd: S, terms: &Terms, first_step: usize, vector: usize, tables: &mut [Table; TABLES]) {
+fn build_tables<S: Simd, const BUNDLE: usize>(
+    simd: S,
+    terms: &Terms<BUNDLE>,
+    first_step: usize,
+    vector: usize,
+    tables: &mut [Table; TABLES],
+) {
     for (step, table) in (first_step..).step_by(4).zip(tables) {
         let mut lows = [Lanes::ZERO; 16];
         for (codes, low) in lows.iter_mut().enumerate() {
@@ -174,8 +179,12 @@ fn step_of_bit(bit: usize) -> usize {
 
 /// One bundle of the step behind each bit of a mask. Zero past the last step.
 #[inline(always)]
-fn sparse_terms(terms: &Terms, first_step: usize, bundle: usize) -> [&[Lanes; BUNDLE]; 64] {
-    let mut by_bit = [&[Lanes::ZERO; BUNDLE]; 64];
+fn sparse_terms<const BUNDLE: usize>(
+    terms: &Terms<BUNDLE>,
+    first_step: usize,
+    bundle: usize,
+) -> [&[Lanes; BUNDLE]; 64] {
+    let mut by_bit = [&const { [Lanes::ZERO; BUNDLE] }; 64];
     for (bit, term) in by_bit.iter_mut().enumerate() {
         *term = terms.sparse.get((first_step + step_of_bit(bit)) * terms.shape.sparse_bundles + bundle).unwrap_or(term);
     }
@@ -183,7 +192,7 @@ fn sparse_terms(terms: &Terms, first_step: usize, bundle: usize) -> [&[Lanes; BU
 }
 
 #[inline(always)]
-fn add_missing<S: Simd>(
+fn add_missing<S: Simd, const BUNDLE: usize>(
     simd: S,
     by_bit: &[&[Lanes; BUNDLE]; 64],
     missing: &[u64],
@@ -206,7 +215,7 @@ fn add_missing<S: Simd>(
 }
 
 #[inline(always)]
-fn sum_of_bits<S: Simd>(
+fn sum_of_bits<S: Simd, const BUNDLE: usize>(
     simd: S,
     by_bit: &[&[Lanes; BUNDLE]; 64],
     mut bits: u64,

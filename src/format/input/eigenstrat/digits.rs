@@ -8,8 +8,8 @@ use crate::format::input::spool::{Rows, SpoolWriter, gather_codes};
 use crate::format::input::stream::Stream;
 use crate::format::input::text::{Lines, quoted};
 use crate::genome::{Block, Catalog, GenotypeSource, Row};
-use crate::numeric::vectorized;
 use crate::progress::Progress;
+use crate::simd::vectorized;
 use crate::words::{counted, thousands};
 
 pub fn open(

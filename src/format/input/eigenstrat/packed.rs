@@ -9,8 +9,8 @@ use crate::format::input::positioned::{Grid, Positioned};
 use crate::format::input::spool::{Rows, SpoolWriter, gather_codes};
 use crate::format::input::text;
 use crate::genome::{Block, Catalog, GenotypeSource, Row};
-use crate::numeric::vectorized;
 use crate::progress::Progress;
+use crate::simd::vectorized;
 use crate::words::counted;
 
 const HEADER: usize = 48;

@@ -12,8 +12,8 @@ use super::spool::dosages_of_calls;
 use super::{samples, variants};
 use crate::error::{Error, Place, Result};
 use crate::genome::{Block, Dosage, GenotypeSource, Genotypes, Row, Wanted};
-use crate::numeric::vectorized;
 use crate::progress::Progress;
+use crate::simd::vectorized;
 
 pub fn open(files: &Trio, wanted: Wanted, progress: &Progress) -> Result<Genotypes> {
     let (samples, table) =

@@ -13,7 +13,7 @@ use crate::format::input::spool::Rows;
 use crate::format::input::stream::{CUT_SHORT, Stream};
 use crate::format::input::text;
 use crate::genome::{Call, Chromosome, Dosage, Genotypes, Locus, Record, Wanted};
-use crate::numeric::vectorized;
+use crate::simd::vectorized;
 use crate::words::{counted, thousands};
 
 const DAMAGED: &str = "the record is damaged";

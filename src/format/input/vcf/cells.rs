@@ -8,7 +8,7 @@ use crate::format::input::marks;
 use crate::format::input::spool::Rows;
 use crate::format::input::text::{self, quoted};
 use crate::genome::{Call, Dosage};
-use crate::numeric::vectorized;
+use crate::simd::vectorized;
 
 pub const MISCOUNTED: &str = "has the wrong number of columns";
 

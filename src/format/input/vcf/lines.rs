@@ -11,7 +11,7 @@ use crate::format::input::stretches::whole_lines;
 use crate::format::input::text::{self, quoted};
 use crate::format::input::variants::{Places, passes};
 use crate::genome::{Genotypes, Record, Wanted};
-use crate::numeric::vectorized;
+use crate::simd::vectorized;
 use crate::words::{counted, thousands};
 
 /// Columns before the samples.
