@@ -89,33 +89,36 @@ fn reach(panel: &Panel, parents: &Parents) -> f64 {
 
 /// Turns the covariance of a position into the standard errors of its signed proportions.
 pub struct Errors {
-    /// For each parent, the weight of each element of the covariance in the variance of its share.
-    weights: Vec<Vec<f64>>,
+    /// For each run of parents, the weight of each element of the covariance in the variances of their shares.
+    weights: Vec<Vec<[f64; PARENTS_AT_ONCE]>>,
 }
+
+const PARENTS_AT_ONCE: usize = 8;
 
 impl Errors {
     pub fn new(parents: &Parents, pcs: usize) -> Self {
-        let weights = |gradient: &Vec<f64>| {
-            let mut weights = vec![0.0; triangle_index(pcs, 0)];
-            for (&a, slope_a) in parents.axes.iter().zip(gradient) {
-                for (&b, slope_b) in parents.axes.iter().zip(gradient) {
-                    weights[triangle_index(a, b)] += slope_a * slope_b;
+        let of_run = |gradients: &[Vec<f64>]| {
+            let mut weights = vec![[0.0; PARENTS_AT_ONCE]; triangle_index(pcs, 0)];
+            for (parent, gradient) in gradients.iter().enumerate() {
+                for (&a, slope_a) in parents.axes.iter().zip(gradient) {
+                    for (&b, slope_b) in parents.axes.iter().zip(gradient) {
+                        weights[triangle_index(a, b)][parent] += slope_a * slope_b;
+                    }
                 }
             }
             weights
         };
-        Self { weights: parents.simplex.gradients().iter().map(weights).collect() }
+        Self { weights: parents.simplex.gradients().chunks(PARENTS_AT_ONCE).map(of_run).collect() }
     }
 
     /// Writes the standard errors that go with a covariance, and returns the largest.
     pub fn write(&self, covariance: &[f32], errors: &mut [f32]) -> f32 {
-        for (error, weights) in errors.iter_mut().zip(&self.weights) {
-            // Four running sums, so that each addition need not wait for the one before.
-            let mut variance = [0.0; 4];
-            for (i, (weight, element)) in weights.iter().zip(covariance).enumerate() {
-                variance[i % 4] += weight * f64::from(*element);
+        for (errors, weights) in errors.chunks_mut(PARENTS_AT_ONCE).zip(&self.weights) {
+            let mut variances = [0.0; PARENTS_AT_ONCE];
+            for (weights, element) in weights.iter().zip(covariance) {
+                variances.iter_mut().zip(weights).for_each(|(variance, weight)| *variance += weight * f64::from(*element));
             }
-            *error = variance.iter().sum::<f64>().max(0.0).sqrt() as f32;
+            errors.iter_mut().zip(variances).for_each(|(error, variance)| *error = variance.max(0.0).sqrt() as f32);
         }
         errors.iter().copied().fold(0.0, f32::max)
     }

@@ -39,13 +39,13 @@ pub enum Direction {
 }
 
 impl Codes<'_> {
-    /// Fetches the words that begin at `first_step`, for the targets from `first_target` on. Codes beyond the matrix are 0.
+    /// Fetches the words that begin at `first_step`, for the targets from `first_target` on. Codes beyond the matrix
+    /// mean nothing.
     #[inline(always)]
     pub fn fetch(&self, first_step: usize, first_target: usize, squares: &mut [Square]) {
-        let mut rows = self.bytes.chunks_exact(self.stride);
         match self.direction {
             Direction::DownColumns => {
-                let mut rows = rows.skip(first_step);
+                let mut rows = self.bytes.chunks_exact(self.stride).skip(first_step);
                 for step in 0..WORD_STEPS {
                     let row = rows.next().map_or(&[][..], |row| &row[first_target / 4..]);
                     for (i, square) in squares.iter_mut().enumerate() {
@@ -58,13 +58,13 @@ impl Codes<'_> {
                 }
             }
             Direction::AlongRows => {
-                if first_target > 0 {
-                    rows.nth(first_target - 1);
-                }
+                let mut start = first_target * self.stride + first_step / 4;
                 for square in squares {
-                    for target in 0..SQUARE_TARGETS {
-                        let word = u64::from_le_bytes(padded(rows.next().unwrap_or_default(), first_step / 4));
-                        square.0[target % WORD_STEPS][target / WORD_STEPS] = word;
+                    for column in 0..WIDTH {
+                        for words in &mut square.0 {
+                            words[column] = u64::from_le_bytes(padded(self.bytes, start));
+                            start += self.stride;
+                        }
                     }
                 }
             }
@@ -75,10 +75,10 @@ impl Codes<'_> {
 /// `N` bytes of a row, with zeros past its end.
 #[inline(always)]
 fn padded<const N: usize>(row: &[u8], start: usize) -> [u8; N] {
-    let rest = row.get(start..).unwrap_or_default();
-    if let Some(bytes) = rest.first_chunk() {
+    if let Some(bytes) = row.get(start..start + N).and_then(<[u8]>::first_chunk) {
         return *bytes;
     }
+    let rest = row.get(start..).unwrap_or_default();
     let mut bytes = [0; N];
     bytes[..rest.len()].copy_from_slice(rest);
     bytes
