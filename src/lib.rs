@@ -27,6 +27,9 @@ mod analysis;
 pub mod cli;
 mod error;
 mod format;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod genome;
 mod lesson;
 mod limits;

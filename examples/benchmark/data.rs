@@ -115,9 +115,7 @@ impl Data {
 
     fn simulate(&self, shape: Shape, is_reference: bool) -> Result<String> {
         let name = shape.name(if is_reference { "reference" } else { "cohort" });
-        self.ensure(&name, || {
-            Ok(shape.scenario(is_reference)?.write(&self.path(&name), &Progress::default()).map(drop)?)
-        })
+        self.ensure(&name, || Ok(shape.scenario(is_reference)?.write(self.path(&name), &Progress::default())?))
     }
 
     /// A cohort's calls, and the fields of each line of its `.bim` file.

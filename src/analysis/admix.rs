@@ -116,7 +116,10 @@ impl Errors {
         for (errors, weights) in errors.chunks_mut(PARENTS_AT_ONCE).zip(&self.weights) {
             let mut variances = [0.0; PARENTS_AT_ONCE];
             for (weights, element) in weights.iter().zip(covariance) {
-                variances.iter_mut().zip(weights).for_each(|(variance, weight)| *variance += weight * f64::from(*element));
+                variances
+                    .iter_mut()
+                    .zip(weights)
+                    .for_each(|(variance, weight)| *variance += weight * f64::from(*element));
             }
             errors.iter_mut().zip(variances).for_each(|(error, variance)| *error = variance.max(0.0).sqrt() as f32);
         }

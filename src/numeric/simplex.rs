@@ -84,6 +84,9 @@ impl Simplex {
                 .iter_mut()
                 .zip(pushed)
                 .for_each(|(value, pushed)| *value = if pushed { 0.0 } else { value.max(0.0) });
+            // In a thin simplex, the steps' rounding adds up.
+            let total: f64 = values.iter().sum();
+            values.iter_mut().for_each(|value| *value /= total);
         }
         values
     }

@@ -10,3 +10,5 @@ mod theme;
 mod widget;
 
 pub use explorer::explore;
+#[cfg(fuzzing)]
+pub use explorer::fuzz_filter;

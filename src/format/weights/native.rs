@@ -95,8 +95,7 @@ pub fn read(bytes: &[u8], path: &Path) -> Result<Panel> {
         );
         return Err(Error::file(path, message));
     }
-    if !bytes.split_last_chunk().is_some_and(|(body, checksum)| crc32fast::hash(body) == u32::from_le_bytes(*checksum))
-    {
+    if bytes.split_last_chunk().is_none_or(|(body, checksum)| crc32fast::hash(body) != u32::from_le_bytes(*checksum)) {
         return Err(damaged("its checksum is wrong, so it was cut short or changed"));
     }
     let panel = rest

@@ -35,6 +35,13 @@ pub fn explore(input: Input, panel: Arc<Panel>, method: Method, parents: Vec<Par
     terminal::run(explorer, vec![Effect::Spawn(tasks::load(input, panel, method, parents))])
 }
 
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub fn fuzz_filter(line: &str, report: crate::Report) {
+    let marked = crate::plot::Subset::new(report.samples().len(), |sample| sample == 0);
+    let _ = filter::apply(line, &data::Data::new(report), &marked);
+}
+
 impl App for Explorer {
     type Message = Message;
 
