@@ -12,5 +12,7 @@ pub const PCS: usize = 64;
 pub const POPULATIONS: usize = 2_000;
 /// Bytes in one line of a text file, or one record of a binary one.
 pub const LINE_BYTES: usize = 256 << 20;
-/// Bytes that a file may unpack to when it is held whole: weights, labels, lists and consumer downloads.
+/// Bytes that a file may unpack to when it is held whole: samples, labels, lists and regions.
+pub const LIST_BYTES: u64 = 512 << 20;
+/// The same for native weights, zip archives, and genotypes in no order.
 pub const UNPACKED_BYTES: u64 = 4 << 30;

@@ -167,10 +167,11 @@ mod tests {
         assert!(ours("R² of PC1, 100 random") + 0.2 < ours("R², 100 informative"), "{findings}");
         assert!(ours("R², 10 informative") < ours("R², 100 informative"), "{findings}");
         assert!(ours("R², 100 informative") < 0.95 && ours("R², direct") < 0.3, "{findings}");
-        // A small reference shrinks new samples, by about the factor that Lee et al. predict.
+        // A small reference shrinks new samples, by about the factor that Lee et al. predict. The slope of 49
+        // people has a standard error of about 0.03.
         assert!(ours("sample shrinkage, all SNPs") > 0.97, "{findings}");
         let (found, predicted) = (ours("sample shrinkage, a reference of 20"), ours("Lee's factor, a reference of 20"));
-        assert!(found < 0.93 && (found - predicted).abs() < 0.05, "{findings}");
+        assert!(found < 0.93 && (found - predicted).abs() < 0.07, "{findings}");
     }
 
     #[test]

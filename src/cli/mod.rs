@@ -13,8 +13,10 @@ mod simulate;
 mod train;
 
 use std::io::{self, Write};
+use std::panic;
 use std::process::ExitCode;
 
+use anyhow::anyhow;
 use clap::Parser;
 
 use crate::words::printable;
@@ -22,6 +24,13 @@ use arguments::{Cli, Command};
 
 /// Runs the program. Usage errors end it with status 2 before this returns.
 pub fn main() -> ExitCode {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        tell(
+            "admixscope: this is a fault in the program. No output was left half written. Please report it with the lines above.",
+        );
+    }));
     match run(&Cli::parse()) {
         Ok(status) => status,
         Err(error) => {
@@ -32,9 +41,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli) -> anyhow::Result<ExitCode> {
-    if let Some(threads) = cli.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-    }
+    // Zero asks for the cores available.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
+    pool.build_global().map_err(|cause| anyhow!("cannot start threads ({cause}); try a smaller --threads"))?;
     // The explorer and the lessons watch for signals themselves, as they have a terminal to restore.
     if cli.par.is_some() || cli.command.as_ref().is_some_and(|command| !matches!(command, Command::Learn(_))) {
         outputs::tidy_on_signals()?;

@@ -4,173 +4,202 @@ use std::path::Path;
 
 use ndarray::Array2;
 
-use super::input::text;
+use super::input::Stream;
+use super::input::text::{self, Lines};
 use crate::error::{Error, Result};
 use crate::genome::{Allele, Alleles, Build, Chromosome, Locus, SiteAllele, Sites};
 use crate::limits;
 use crate::model::{FrequencyTable, Surveyed};
+use crate::progress::Progress;
 use crate::words::{counted, thousands};
 
-const COLUMNS: [&str; 5] = ["chrom", "pos", "id", "ref", "alt"];
-/// The optional columns that place each SNP on a second build.
-const SECOND_BUILD: [&str; 3] = ["chrom2", "pos2", "ref2"];
+/// Titles and notes above the header: one for each population, and a few more.
+const MOST_LINES_ABOVE: u64 = limits::POPULATIONS as u64 + 1000;
 
 impl FrequencyTable {
-    /// Reads a table with the columns `chrom pos id ref alt`, and then one of ALT frequencies for each population,
-    /// headed `NAME:size`. `docs/weights.md` has the details.
+    /// Reads a table with the columns `chrom pos id ref alt`, and one of ALT frequencies for each population, headed
+    /// `NAME:size`. `docs/weights.md` has the details.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let text = text::read(path)?;
-        let mut lines = text::lines(&text).filter(|(_, line)| line.iter().any(|byte| !b",;\" \t".contains(byte)));
-        let mut notes = Vec::new();
-        let (header_line, header, separator) = loop {
-            let (line, content) = lines
-                .next()
-                .ok_or_else(|| Error::file(path, format!("no line begins with the columns {}", COLUMNS.join(" "))))?;
-            let separator = Separator::of(content);
-            let header: Vec<_> =
-                separator.split(content.strip_prefix(b"#").unwrap_or(content)).map(String::from_utf8_lossy).collect();
-            if begins_with(&header, &COLUMNS) {
-                break (line, header, separator);
-            }
-            notes.extend(
-                String::from_utf8_lossy(content)
-                    .strip_prefix("##")
-                    .and_then(|note| note.split_once('='))
-                    .map(|(key, value)| (key.to_owned(), value.to_owned())),
-            );
-        };
-        let noted = |key: &str| {
-            notes
-                .iter()
-                .filter(move |(noted, _)| noted == key)
-                .map(|(_, value)| value.trim().to_owned())
-                .collect::<Vec<_>>()
-                .into_iter()
-        };
-
-        let two_builds = begins_with(&header[COLUMNS.len()..], &SECOND_BUILD);
-        let first_population = COLUMNS.len() + if two_builds { SECOND_BUILD.len() } else { 0 };
-        let population = |heading: &str| {
-            let (name, size) = heading.rsplit_once(':')?;
-            let size = text::whole_number(size.trim().as_bytes()).filter(|size| *size > 0)?;
-            Some(Surveyed { name: name.trim().into(), description: noted(name).next().unwrap_or_default(), size })
-        };
-        let unsized_column = |heading| {
-            Error::line(
-                path,
-                header_line,
-                format!("the column {heading} needs the number of people counted, as in YRI:108"),
-            )
-        };
-        let headings = header[first_population..].iter().filter(|heading| !heading.is_empty());
-        let populations = headings
-            .map(|heading| population(heading).ok_or_else(|| unsized_column(heading)))
-            .collect::<Result<Vec<_>>>()?;
-        let distinct: foldhash::HashSet<_> = populations.iter().map(|population| &population.name).collect();
-        if !(2..=limits::POPULATIONS).contains(&populations.len()) || distinct.len() < populations.len() {
-            return Err(Error::line(
-                path,
-                header_line,
-                format!("expected from 2 to {} populations, each named once", thousands(limits::POPULATIONS)),
-            ));
+        let (path, progress) = (path.as_ref(), Progress::default());
+        let mut stream = Stream::open(path, &progress)?;
+        let layout = Layout::read(&mut stream)?;
+        let (mut sites, mut frequencies) = (layout.no_sites(), Vec::new());
+        stream.parse_lines(
+            |lines| layout.rows(lines, path),
+            |(more_sites, more_frequencies)| {
+                sites.append(more_sites);
+                frequencies.extend(more_frequencies);
+                if sites.len() > limits::PANEL_SNPS {
+                    return Err(Error::file(
+                        path,
+                        format!("a panel can have at most {} SNPs", thousands(limits::PANEL_SNPS)),
+                    ));
+                }
+                Ok(())
+            },
+        )?;
+        if frequencies.is_empty() {
+            return Err(Error::file(path, "it has no SNPs below its header"));
         }
-
-        let mut names = noted("build");
-        let build = |_| Build { name: names.next().unwrap_or_default(), loci: Vec::new(), reference: Some(Vec::new()) };
-        let mut sites = Sites { builds: (0..=usize::from(two_builds)).map(build).collect(), ..Sites::default() };
-        let (mut frequencies, mut fields) = (Vec::new(), Vec::new());
-        for (line, content) in lines.filter(|(_, content)| !content.starts_with(b"#")) {
-            fields.clear();
-            fields.extend(separator.split(content));
-            fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
-            let added =
-                match fields.split_at_checked(first_population).filter(|(_, rest)| rest.len() == populations.len()) {
-                    Some((site, rest)) => {
-                        add_site(&mut sites, site).and_then(|()| add_frequencies(&mut frequencies, rest, separator))
-                    }
-                    None => Err(format!(
-                        "expected {}, not {}",
-                        counted(first_population + populations.len(), "field"),
-                        fields.len()
-                    )),
-                };
-            added.map_err(|message| Error::line(path, line, message))?;
-        }
+        let populations: Vec<_> = layout.populations.into_iter().map(|(_, population)| population).collect();
         let frequencies =
             Array2::from_shape_vec((sites.len(), populations.len()), frequencies).expect("a row for each site");
         Ok(Self { sites, populations, frequencies }.in_genome_order())
     }
 }
 
-fn begins_with(header: &[impl AsRef<str>], columns: &[&str]) -> bool {
-    header.len() >= columns.len()
-        && header.iter().zip(columns).all(|(heading, column)| heading.as_ref().eq_ignore_ascii_case(column))
+/// Which column holds what.
+struct Layout {
+    separator: Separator,
+    width: usize,
+    name: usize,
+    alternate: usize,
+    /// Each build's name, and its columns of chromosome, position and REF.
+    builds: Vec<(String, [usize; 3])>,
+    populations: Vec<(usize, Surveyed)>,
 }
 
-fn add_site(sites: &mut Sites, fields: &[&[u8]]) -> Result<(), String> {
-    if sites.len() == limits::PANEL_SNPS {
-        return Err(format!("a panel can have at most {} SNPs", thousands(limits::PANEL_SNPS)));
+impl Layout {
+    fn read(stream: &mut Stream) -> Result<Self> {
+        let (path, mut notes) = (stream.path, Vec::new());
+        while let Some((line, content)) = stream.peek_line()?.filter(|(line, _)| *line <= MOST_LINES_ABOVE) {
+            if content.contains(&b'\r') {
+                return Err(Error::line(
+                    path,
+                    line,
+                    "its lines end in a carriage return alone; save it as \"CSV UTF-8\"",
+                ));
+            }
+            let layout =
+                Self::of_header(content, &notes).transpose().map_err(|message| Error::line(path, line, message))?;
+            let note = String::from_utf8_lossy(content).into_owned();
+            notes.extend(
+                note.strip_prefix("##")
+                    .and_then(|note| note.split_once('='))
+                    .map(|(key, value)| [key, value.trim()].map(String::from)),
+            );
+            stream.skip_line()?;
+            if let Some(layout) = layout {
+                return Ok(layout);
+            }
+        }
+        Err(Error::file(path, "no line names the columns chrom, pos, id, ref and alt"))
     }
-    let alleles = Alleles::parse(fields[3], fields[4]);
-    sites.names.push(fields[2]);
-    sites.alleles.push(alleles);
-    for (build, [chromosome, position, reference]) in sites.builds.iter_mut().zip([[0, 1, 3], [5, 6, 7]]) {
-        let position = text::whole_number(fields[position])
-            .ok_or_else(|| format!("{} is not a position", text::quoted(fields[position])))?;
-        build.loci.push(Locus { chromosome: Chromosome::parse(fields[chromosome]), position });
-        let is_alternate = alleles.is_snp() && Allele::parse(fields[reference]) == alleles.counted;
-        build.reference.get_or_insert_default().push(if is_alternate {
-            SiteAllele::Counted
-        } else {
-            SiteAllele::Other
-        });
-    }
-    Ok(())
-}
 
-fn add_frequencies(frequencies: &mut Vec<f32>, fields: &[&[u8]], separator: Separator) -> Result<(), String> {
-    for field in fields {
-        // Spreadsheets that separate with semicolons or tabs may write a decimal comma.
-        let with_point = || {
-            (separator != Separator::Byte(b','))
-                .then(|| text::number(String::from_utf8_lossy(field).replace(',', ".").as_bytes()))?
+    /// `None` if the line is no header. `notes` are the keys and values of the `##` lines above it.
+    fn of_header(line: &[u8], notes: &[[String; 2]]) -> Option<Result<Self, String>> {
+        let separator = Separator::of(line);
+        let headings = separator.split(line.strip_prefix(b"#").unwrap_or(line)).take(2 * limits::POPULATIONS);
+        let headings: Vec<_> = headings.map(String::from_utf8_lossy).collect();
+        let column = |name: &str| headings.iter().position(|heading| heading.eq_ignore_ascii_case(name));
+        let place = |suffix: &str| {
+            Some([
+                column(&format!("chrom{suffix}"))?,
+                column(&format!("pos{suffix}"))?,
+                column(&format!("ref{suffix}"))?,
+            ])
         };
-        let frequency = text::number(field).or_else(with_point).filter(|frequency| (0.0..=1.0).contains(frequency));
-        frequencies.push(
-            frequency.ok_or_else(|| format!("{} is not a frequency between 0 and 1", text::quoted(field)))? as f32,
-        );
+        let (name, alternate, places) = (column("id")?, column("alt")?, [Some(place("")?), place("2")]);
+
+        let noted = |wanted: &str, nth: usize| {
+            notes.iter().filter(|[key, _]| key == wanted).nth(nth).map(|[_, value]| value.clone()).unwrap_or_default()
+        };
+        let builds: Vec<_> =
+            places.into_iter().flatten().enumerate().map(|(nth, columns)| (noted("build", nth), columns)).collect();
+        let is_population = |index: &usize| {
+            ![name, alternate].contains(index)
+                && builds.iter().all(|(_, columns)| !columns.contains(index))
+                && !headings[*index].is_empty()
+        };
+        let population = |index: usize| {
+            let sized = headings[index]
+                .rsplit_once(':')
+                .and_then(|(name, size)| Some((name.trim(), text::whole_number(size.trim().as_bytes())?)));
+            match sized {
+                Some((name, size @ 1..)) => {
+                    Ok((index, Surveyed { name: name.into(), description: noted(name, 0), size }))
+                }
+                _ => Err(format!(
+                    "the column {} needs the number of people counted, as in YRI:108, or else to be removed",
+                    headings[index]
+                )),
+            }
+        };
+        let populations = (0..headings.len()).filter(is_population).map(population).collect::<Result<Vec<_>, _>>();
+        let width = headings.iter().rposition(|heading| !heading.is_empty())? + 1;
+        Some(populations.and_then(|populations| {
+            let distinct: foldhash::HashSet<_> = populations.iter().map(|(_, population)| &population.name).collect();
+            if !(2..=limits::POPULATIONS).contains(&populations.len()) || distinct.len() < populations.len() {
+                return Err(format!(
+                    "expected from 2 to {} populations, each named once",
+                    thousands(limits::POPULATIONS)
+                ));
+            }
+            Ok(Self { separator, width, name, alternate, builds, populations })
+        }))
     }
-    Ok(())
+
+    fn no_sites(&self) -> Sites {
+        let build =
+            |(name, _): &(String, _)| Build { name: name.clone(), loci: Vec::new(), reference: Some(Vec::new()) };
+        Sites { builds: self.builds.iter().map(build).collect(), ..Sites::default() }
+    }
+
+    fn rows(&self, lines: &mut Lines, path: &Path) -> Result<(Sites, Vec<f32>)> {
+        let (mut sites, mut frequencies, mut fields) = (self.no_sites(), Vec::new(), Vec::new());
+        for (line, content) in lines.filter(|(_, content)| !content.starts_with(b"#")) {
+            fields.clear();
+            fields.extend(self.separator.split(content).take(2 * self.width));
+            // Spreadsheets leave empty cells at the ends of rows, and rows of nothing else.
+            let Some(last) = fields.iter().rposition(|field| !field.is_empty()) else { continue };
+            self.add_row(&fields[..=last], &mut sites, &mut frequencies)
+                .map_err(|message| Error::line(path, line, message))?;
+        }
+        Ok((sites, frequencies))
+    }
+
+    fn add_row(&self, fields: &[&[u8]], sites: &mut Sites, frequencies: &mut Vec<f32>) -> Result<(), String> {
+        if fields.len() != self.width {
+            return Err(format!("expected {}, not {}", counted(self.width, "field"), fields.len()));
+        }
+        let alleles = Alleles::parse(fields[self.builds[0].1[2]], fields[self.alternate]);
+        sites.names.push(fields[self.name]);
+        sites.alleles.push(alleles);
+        for (build, (_, columns)) in sites.builds.iter_mut().zip(&self.builds) {
+            let [chromosome, position, reference] = columns.map(|column| fields[column]);
+            let position =
+                text::whole_number(position).ok_or_else(|| format!("{} is not a position", text::quoted(position)))?;
+            let reference =
+                if Allele::parse(reference) == alleles.counted { SiteAllele::Counted } else { SiteAllele::Other };
+            build.loci.push(Locus { chromosome: Chromosome::parse(chromosome), position });
+            build.reference.get_or_insert_default().push(reference);
+        }
+        for field in self.populations.iter().map(|(column, _)| fields[*column]) {
+            // A comma that did not part the fields is a decimal one.
+            let with_point = || text::number(String::from_utf8_lossy(field).replace(',', ".").as_bytes());
+            let frequency = text::number(field).or_else(with_point).filter(|frequency| (0.0..=1.0).contains(frequency));
+            frequencies
+                .push(frequency.ok_or_else(|| format!("{} is not a frequency between 0 and 1", text::quoted(field)))?
+                    as f32);
+        }
+        Ok(())
+    }
 }
 
 /// What parts the fields. None of them can hold it, so quotes need only be dropped.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Separator {
-    Byte(u8),
-    Blanks,
-}
+#[derive(Clone, Copy)]
+struct Separator(u8);
 
 impl Separator {
     fn of(header: &[u8]) -> Self {
-        b"\t;,".iter().find(|byte| header.contains(byte)).map_or(Self::Blanks, |byte| Self::Byte(*byte))
+        Self(b"\t;,".iter().copied().find(|byte| header.contains(byte)).unwrap_or(b' '))
     }
 
     fn split(self, line: &[u8]) -> impl Iterator<Item = &[u8]> {
-        let fields =
-            line.split(
-                move |byte| {
-                    if let Self::Byte(separator) = self { *byte == separator } else { byte.is_ascii_whitespace() }
-                },
-            );
-        let unquoted = |field: &'_ [u8]| -> (usize, usize) {
-            (usize::from(field.starts_with(b"\"")), usize::from(field.len() > 1 && field.ends_with(b"\"")))
-        };
-        fields.map(<[u8]>::trim_ascii).filter(move |field| self != Self::Blanks || !field.is_empty()).map(
-            move |field| {
-                let (before, after) = unquoted(field);
-                &field[before..field.len() - after]
-            },
-        )
+        let fields = line.split(move |byte| *byte == self.0).map(<[u8]>::trim_ascii);
+        fields.filter(move |field| self.0 != b' ' || !field.is_empty()).map(|field| match field {
+            [b'"', inside @ .., b'"'] => inside,
+            _ => field,
+        })
     }
 }

@@ -20,10 +20,9 @@ const KEYS: [&str; 5] = ["geno", "snp", "ind", "snpwt", "predpcoutput"];
 impl Parameters {
     /// Reads lines of `key: value`. Paths are relative to the working folder, as `inferanc` takes them.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = text::read(path)?;
+        let text = text::with_unix_line_ends(&String::from_utf8_lossy(&text::read(path)?));
         let mut values = KEYS.map(|_| None);
-        for (line, content) in text::lines(&text) {
-            let content = String::from_utf8_lossy(content);
+        for (line, content) in (1..).zip(text.lines()) {
             let content = content.split(" #").next().unwrap_or_default().trim();
             if content.starts_with('#') || content.is_empty() {
                 continue;

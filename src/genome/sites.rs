@@ -37,6 +37,16 @@ impl Sites {
         self.alleles.len()
     }
 
+    /// Adds sites that are on the same builds.
+    pub fn append(&mut self, later: Self) {
+        self.names.append(&later.names);
+        self.alleles.extend(later.alleles);
+        for (build, later) in self.builds.iter_mut().zip(later.builds) {
+            build.loci.extend(later.loci);
+            build.reference.iter_mut().zip(later.reference).for_each(|(known, more)| known.extend(more));
+        }
+    }
+
     /// The sites with these indices, in that order.
     pub fn select(&self, chosen: &[usize]) -> Self {
         fn pick<T: Copy>(all: &[T], chosen: &[usize]) -> Vec<T> {

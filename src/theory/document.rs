@@ -8,10 +8,11 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use crate::error::{Error, Place, Result};
-use crate::format::input::text;
+use crate::format::input::Stream;
+use crate::progress::Progress;
 
 /// Room for the most populations that a scenario may have.
-const MOST_BYTES: usize = 2 << 20;
+const MOST_BYTES: u64 = 2 << 20;
 
 /// The text of a scenario or a lesson.
 #[derive(Clone, Debug)]
@@ -22,10 +23,7 @@ pub struct Document {
 
 impl Document {
     pub fn load(path: &Path) -> Result<Self> {
-        let bytes = text::read(path)?;
-        if bytes.len() > MOST_BYTES {
-            return Err(Error::file(path, "this is too large to be a scenario, which is a short TOML file"));
-        }
+        let bytes = Stream::open(path, &Progress::default())?.into_bytes(MOST_BYTES)?;
         let text = str::from_utf8(&bytes).map_err(|error| {
             Error::line(
                 path,

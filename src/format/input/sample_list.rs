@@ -10,7 +10,8 @@ use foldhash::{HashMap, HashSet};
 use super::text;
 use crate::error::{Error, Result};
 use crate::genome::Sample;
-use crate::words::first_few;
+use crate::limits;
+use crate::words::{first_few, thousands};
 
 /// A table, and where its names are.
 pub struct SampleList<'a> {
@@ -98,6 +99,9 @@ fn read_text(path: &Path) -> Result<String> {
     let bytes = text::read(path)?;
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
         return Err(Error::file(path, "is a workbook or an archive; save the table as CSV"));
+    }
+    if memchr::memchr2_iter(b'\n', b'\r', &bytes).nth(2 * limits::SAMPLES).is_some() {
+        return Err(Error::file(path, format!("has more than {} rows", thousands(limits::SAMPLES))));
     }
     String::from_utf8(bytes).map_err(|error| {
         let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];

@@ -11,6 +11,7 @@ use super::stream::Stream;
 use super::{consumer, text, vcf};
 use crate::error::{Error, Result};
 use crate::genome::{Genotypes, Wanted};
+use crate::limits;
 use crate::progress::Progress;
 use crate::words::first_few;
 
@@ -18,7 +19,7 @@ pub fn open(path: &Path, wanted: Wanted, progress: &Progress) -> Result<Genotype
     let stream = Stream::open(path, progress)?;
     let name = if path == "-" { "stdin".into() } else { sample_name(path) };
     if Signature::of(stream.head()) == Signature::Zip {
-        open_zip(stream.path, &stream.into_bytes()?, name, wanted, progress)
+        open_zip(stream.path, &stream.into_bytes(limits::UNPACKED_BYTES)?, name, wanted, progress)
     } else {
         open_stream(stream, name, wanted)
     }

@@ -11,6 +11,7 @@ use super::bgzf;
 use crate::error::{Error, InFile, Result};
 use crate::limits;
 use crate::progress::Progress;
+use crate::words::thousands;
 
 /// Bytes that one thread unpacks and parses at a time: few enough to stay in its cache from one step to the next.
 const CHUNK: usize = 256 << 10;
@@ -117,13 +118,16 @@ impl<'a> Stream<'a> {
         Ok(self.buffer[self.consumed - length..self.consumed].to_vec())
     }
 
-    /// All that is left of the file.
-    pub fn into_bytes(mut self) -> Result<Vec<u8>> {
+    /// All that is left of the file, unless that is more than `most` bytes.
+    pub fn into_bytes(mut self, most: u64) -> Result<Vec<u8>> {
         while self.extend()? {
-            if self.buffer.len() as u64 > limits::UNPACKED_BYTES {
-                let limit = limits::UNPACKED_BYTES >> 30;
-                return Err(Error::file(self.path, format!("holds more than {limit} GB, the limit for such a file")));
+            if self.buffer.len() as u64 > most {
+                let limit = thousands((most >> 20) as usize);
+                return Err(Error::file(self.path, format!("holds more than {limit} MB, the limit for such a file")));
             }
+            self.buffer
+                .try_reserve(2 * CHUNK)
+                .map_err(|_| Error::file(self.path, "is too large for the memory available"))?;
         }
         Ok(self.buffer)
     }

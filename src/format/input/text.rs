@@ -7,15 +7,16 @@ use rayon::prelude::*;
 use super::marks;
 use super::stream::Stream;
 use crate::error::Result;
+use crate::limits;
 use crate::progress::Progress;
 
 /// A whole file, unpacked, and turned into UTF-8 if it starts with a byte-order mark.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    Stream::open(path, &Progress::default())?.into_bytes()
+    Stream::open(path, &Progress::default())?.into_bytes(limits::LIST_BYTES)
 }
 
 /// Text with every line end a line feed. Spreadsheets on a Mac may end lines with a carriage return alone.
-pub(super) fn with_unix_line_ends(text: &str) -> String {
+pub fn with_unix_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 

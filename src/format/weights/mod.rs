@@ -10,6 +10,7 @@ use std::path::Path;
 use super::atomic;
 use super::input::Stream;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::model::Panel;
 use crate::progress::Progress;
 
@@ -61,7 +62,7 @@ impl Panel {
         let claims_native =
             path.extension().is_some_and(|extension| extension == "weights") && !snpwt::starts(stream.head());
         if stream.head().starts_with(native::MAGIC) || claims_native {
-            native::read(&stream.into_bytes()?, path)
+            native::read(&stream.into_bytes(limits::UNPACKED_BYTES)?, path)
         } else {
             snpwt::read(stream)
         }
