@@ -109,7 +109,7 @@ fn summary(Trained { panel, dropped, notes, recovery }: &Trained) -> String {
     let people = panel.populations.iter().map(|population| population.size as usize).sum();
     let mut parts = vec![
         format!(
-            "Trained {} on {} in {}. SNPs dropped: {dropped}.",
+            "Trained {} on {} in {}. Dropped: {dropped}.",
             counted(panel.snps(), "SNP"),
             counted(people, "sample"),
             counted(panel.populations.len(), "population")

@@ -47,5 +47,6 @@ fn read_demo() -> Option<GenotypeTable> {
         samples,
         sites: Sites { names, alleles, builds: vec![Build { name: String::new(), loci, reference: None }] },
         calls,
+        passed_over: 0,
     })
 }

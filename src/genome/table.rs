@@ -14,6 +14,8 @@ pub struct GenotypeTable {
     pub(crate) sites: Sites,
     /// A row for each site.
     pub(crate) calls: Block,
+    /// The records of its files that gave no site.
+    pub(crate) passed_over: usize,
 }
 
 impl GenotypeTable {
@@ -47,6 +49,7 @@ impl GenotypeTable {
             samples: chosen.iter().map(|&sample| self.samples[sample].clone()).collect(),
             sites: self.sites.clone(),
             calls,
+            passed_over: self.passed_over,
         }
     }
 
@@ -58,7 +61,7 @@ impl GenotypeTable {
         for (row, &site) in chosen.iter().enumerate() {
             calls.row_mut(row).copy_from_slice(self.calls.row(site));
         }
-        Self { samples: self.samples.clone(), sites: self.sites.select(chosen), calls }
+        Self { samples: self.samples.clone(), sites: self.sites.select(chosen), calls, passed_over: self.passed_over }
     }
 
     /// Keeps only the SNPs with these indices, which ascend.

@@ -34,7 +34,7 @@ pub fn steady_signs(panel: &mut Panel) {
 pub fn plain_pca(table: &GenotypeTable, pcs: usize, progress: &Progress) -> Result<Report> {
     let found = principal_components(table, pcs, progress);
     progress.check()?;
-    let nothing = "There is nothing to map: a PCA needs people who differ, and SNPs that 90% of them have.";
+    let nothing = "There is nothing to map: a PCA needs people who differ.";
     let (mut scores, samples) = (found.map_err(|_| Error::request(nothing))?, table.samples());
     let mut first = 0;
     let mut populations = Vec::new();

@@ -65,7 +65,10 @@ impl Scenario {
         }
         sites.builds.push(Build { name: String::new(), loci, reference: None });
         let sources = self.sources.iter().map(|source| source.name.clone()).collect();
-        Simulation { genotypes: GenotypeTable { samples, sites, calls }, truth: Truth { sources, proportions } }
+        Simulation {
+            genotypes: GenotypeTable { samples, sites, calls, passed_over: 0 },
+            truth: Truth { sources, proportions },
+        }
     }
 
     /// The SNPs, shared evenly among 22 chromosomes.

@@ -48,7 +48,11 @@ fn a_merge_whose_reference_calls_became_missing_is_completed() {
 fn only_the_covered_chromosomes_are_completed() {
     let (folder, cohort) = usual();
     let (one, covered) = (cohort.only_samples([0]), |chromosome: &str| ["1", "2", "7"].contains(&chromosome));
-    variant_sites(&one).only_snps(|index, snp| covered(&snp.chromosome) || index % 100 == 0).vcf(&folder, "some.vcf");
+    variant_sites(&one)
+        .only_snps(|index, snp| {
+            covered(&snp.chromosome) || index % 100 == 0 || (snp.chromosome == "3" && index % 2 == 0)
+        })
+        .vcf(&folder, "some.vcf");
     assert_completed(&folder, "some.vcf", &one.only_snps(|_, snp| covered(&snp.chromosome)));
 }
 

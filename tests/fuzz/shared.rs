@@ -16,8 +16,9 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
-pub static PANEL: LazyLock<Arc<Panel>> =
-    LazyLock::new(|| Panel::load(format!("{FIXTURES}/version-1.weights")).unwrap().into());
+pub static PANEL: LazyLock<Arc<Panel>> = LazyLock::new(|| {
+    Panel::load(file("fixture.weights", include_bytes!("../data/weights/version-1.weights"))).unwrap().into()
+});
 
 pub fn file(name: &str, bytes: &[u8]) -> PathBuf {
     let path = FOLDER.join(name);

@@ -3,7 +3,7 @@
 //! Without its homozygous-reference calls a genome looks like one from a population far from the assembly's. The absent
 //! calls can be supplied only where the panel knows REF and the file shows that it covers the panel's sites.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::batch::Part;
 use super::claims::{Claim, Claims, Fate};
@@ -19,9 +19,8 @@ use crate::words::{counted, thousands};
 const WHOLE_GENOME: f64 = 0.92;
 /// Regions are the user's word that the file covers them, which is doubted only when it is plainly wrong.
 const WITHIN_REGIONS: f64 = 0.8;
-/// A chromosome is covered when it has this share of one genome's predicted variant sites.
-const COVERED: f64 = 0.5;
-
+/// A chromosome is covered when it falls short of those by no more than this, which ancestry and inbreeding can explain.
+const CHROMOSOME_LEEWAY: f64 = 0.12;
 /// The chance of being all reference, above which thinning drops a site.
 const MISSED: f64 = 0.1;
 
@@ -54,15 +53,17 @@ pub fn complete(
     let candidate = |(site, claim): (usize, &Claim)| {
         let locus = build.loci[site];
         let reference = if reference[site] == SiteAllele::Counted { Call::Two } else { Call::Zero };
-        let wanted =
-            claim.fate.is_used() || (claim.fate == Fate::Absent && locus.is_placed() && subset.contains(locus));
+        let usable = claims.account.on_panel_strand || !panel.sites.alleles[site].is_strand_ambiguous();
+        let wanted = claim.fate.is_used()
+            || (claim.fate == Fate::Absent && usable && locus.is_placed() && subset.contains(locus));
         wanted.then_some(Pick { row: Row::default(), site: site as u32, swapped: false, reference })
     };
     let mut candidates: Vec<_> = claims.claims.iter().enumerate().filter_map(candidate).collect();
     let listed = |pick: &Pick| claims.claims[pick.site as usize].fate.is_used();
     let coverage = Coverage::new(&candidates, listed, build, panel);
-    let covered = |pick: &Pick| coverage.covers(build.loci[pick.site as usize].chromosome);
-    if !candidates.iter().any(covered) {
+    let chromosomes = coverage.chromosomes(needed_share(subset) - CHROMOSOME_LEEWAY);
+    let covered = |pick: &Pick| chromosomes.contains(&build.loci[pick.site as usize].chromosome);
+    if chromosomes.is_empty() {
         return Err(too_sparse(batch, "it has", coverage.overall(), subset));
     }
     candidates.retain(covered);
@@ -87,7 +88,7 @@ pub fn complete(
         "{} lists only variant sites, so {} absent from it on {} were taken as homozygous reference.",
         batch.path.display(),
         counted(absent, "SNP"),
-        counted(coverage.chromosomes(), "chromosome"),
+        counted(chromosomes.len(), "chromosome"),
     ));
     Ok(())
 }
@@ -105,7 +106,8 @@ fn thin(batch: &mut Batch, claims: &Claims, panel: &Panel) -> Result<()> {
     }
     batch.account = recount(batch, claims, 0);
     batch.notes.push(format!(
-        "{} lacks the sites where all of its samples are homozygous reference, so {} that could as well have been lacking count as absent.",
+        "{} lacks the sites where all of its samples are homozygous reference, so {} that could as well have \
+         been lacking count as absent.",
         batch.path.display(),
         counted(before - batch.account.used, "SNP"),
     ));
@@ -131,12 +133,10 @@ impl Coverage {
         Self(counts)
     }
 
-    fn covers(&self, chromosome: Chromosome) -> bool {
-        self.0.get(&chromosome).is_some_and(|(seen, predicted)| *seen >= COVERED * predicted)
-    }
-
-    fn chromosomes(&self) -> usize {
-        self.0.keys().filter(|chromosome| self.covers(**chromosome)).count()
+    /// Those that have this share of their sites.
+    fn chromosomes(&self, share: f64) -> HashSet<Chromosome> {
+        let covered = self.0.iter().filter(|(_, (seen, predicted))| *seen > 0.0 && reaches(*seen, share, *predicted));
+        covered.map(|(chromosome, _)| *chromosome).collect()
     }
 
     /// The share of the predicted sites that are listed, on the chromosomes with any.
@@ -169,18 +169,21 @@ fn require_variant_calls(
             }
         }
     }
-    let needed = if subset.regions.is_some() { WITHIN_REGIONS } else { WHOLE_GENOME };
-    // Chance alone takes about √n from a count of n, which matters on a single small chromosome.
-    match samples
-        .iter()
-        .zip(counts)
-        .find(|(_, (seen, predicted))| *seen < needed * predicted - 2.0 * f64::sqrt(*predicted))
-    {
+    match samples.iter().zip(counts).find(|(_, (seen, predicted))| !reaches(*seen, needed_share(subset), *predicted)) {
         Some((&sample, (seen, predicted))) => {
             Err(too_sparse(batch, &format!("{} has", batch.samples[sample].name), seen / predicted, subset))
         }
         None => Ok(()),
     }
+}
+
+fn needed_share(subset: &Subset) -> f64 {
+    if subset.regions.is_some() { WITHIN_REGIONS } else { WHOLE_GENOME }
+}
+
+/// Chance alone takes about √n from a count of n, which matters on a single small chromosome.
+fn reaches(seen: f64, share: f64, predicted: f64) -> bool {
+    seen >= share * predicted - 2.0 * predicted.sqrt()
 }
 
 fn too_sparse(batch: &Batch, subject: &str, share: f64, subset: &Subset) -> Error {

@@ -29,6 +29,8 @@ pub fn tabulate(mut groups: Vec<Group>, subset: &Subset, progress: &Progress) ->
         batch
     });
     let batches: Vec<_> = batches.collect();
+    let passed_over =
+        batches.iter().map(|batch| batch.account.records.saturating_sub(batch.account.used)).max().unwrap_or(0);
 
     let mut calls = Block::default();
     calls.try_reshape(sites.len(), batches.iter().map(|batch| batch.samples.len()).sum(), Call::Missing).map_err(
@@ -61,7 +63,7 @@ pub fn tabulate(mut groups: Vec<Group>, subset: &Subset, progress: &Progress) ->
         })?;
         samples.extend(batch.samples);
     }
-    Ok(GenotypeTable { samples, sites, calls: calls.into_inner().unwrap_or_else(PoisonError::into_inner) })
+    Ok(GenotypeTable { samples, sites, passed_over, calls: calls.into_inner().unwrap_or_else(PoisonError::into_inner) })
 }
 
 /// One record of a SNP in some file.

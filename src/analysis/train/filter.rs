@@ -15,6 +15,8 @@ use crate::words::thousands;
 /// How many SNPs were left out of a panel, for each reason.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Dropped {
+    /// Not a SNP, failing the file's filters, at the place of an earlier SNP, or outside the chosen regions.
+    pub unusable: usize,
     /// On a sex chromosome or the mitochondrion.
     pub not_autosomal: usize,
     /// Called in too few samples.
@@ -26,6 +28,7 @@ pub struct Dropped {
 impl fmt::Display for Dropped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let reasons = [
+            (self.unusable, "records that are not SNPs, filtered, repeated or outside the regions"),
             (self.not_autosomal, "not on autosomes"),
             (self.seldom_called, "seldom called"),
             (self.rare, "with a rare minor allele"),
@@ -72,6 +75,7 @@ pub fn usable_snps<'a>(mut table: Cow<'a, GenotypeTable>, training: &Training) -
             .sum::<f64>()
     };
     let trace = kept.iter().zip(&frequencies).map(squares).sum();
+    let dropped = Dropped { unusable: table.passed_over, ..dropped };
     if kept.len() < table.snps() {
         table.to_mut().retain_snps(&kept);
     }
