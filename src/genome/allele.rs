@@ -1,6 +1,7 @@
 //! Alleles, and how a file's pair lies against a panel's.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 /// One allele of a SNP. The numbers are those of the weights format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +94,15 @@ impl Alleles {
 
     /// How these alleles of a file lie against a panel's, or `None` if they are of another variant.
     /// A strand-ambiguous pair is taken to be on the panel's strand.
+    #[inline]
     pub fn orient(self, panel: Self) -> Option<Orientation> {
+        // Each record is oriented several times, and alleles come in no order that a branch predictor could learn.
+        static WAYS: LazyLock<ByPair<ByPair<Option<Orientation>>>> =
+            LazyLock::new(|| by_pair(|file| by_pair(|panel| file.search(panel))));
+        WAYS[self.counted as usize][self.other as usize][panel.counted as usize][panel.other as usize]
+    }
+
+    fn search(self, panel: Self) -> Option<Orientation> {
         if !panel.is_snp() || !(self.counted.is_base() || self.other.is_base()) {
             return None;
         }
@@ -103,6 +112,13 @@ impl Alleles {
         let ways = [panel, panel.swapped(), opposite, opposite.swapped()];
         ways.into_iter().position(fits).map(|way| Orientation { swapped: way % 2 == 1, flipped: way >= 2 })
     }
+}
+
+/// By the counted allele, and then the other.
+type ByPair<T> = [[T; Allele::ALL.len()]; Allele::ALL.len()];
+
+fn by_pair<T>(value: impl Fn(Alleles) -> T) -> ByPair<T> {
+    Allele::ALL.map(|counted| Allele::ALL.map(|other| value(Alleles { counted, other })))
 }
 
 /// How a file's alleles lie against a panel's.

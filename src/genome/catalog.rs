@@ -126,7 +126,7 @@ impl<'a> Lister<'a> {
     }
 
     /// Lists a record. `row` is called for each ALT whose genotypes are wanted, with its index, and says where they are.
-    #[inline]
+    #[inline(always)]
     pub fn add<E>(&mut self, record: &Record, row: impl FnMut(u16) -> Result<Row, E>) -> Result<(), E> {
         let locus = self.count(record);
         let sites = match self.wanted {
@@ -169,17 +169,22 @@ impl<'a> Lister<'a> {
     }
 
     /// Counts a record, and returns its place, which some files give only in its name.
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, record: &Record) -> Locus {
         self.catalog.records += 1;
         if self.catalog.examples.len() < Catalog::EXAMPLES {
-            let name = &record.name[..record.name.len().min(40)];
-            self.catalog.examples.push((String::from_utf8_lossy(name).into_owned(), record.locus));
+            self.keep_example(record);
         }
         if record.locus.position == 0 || record.locus.chromosome == Chromosome::UNPLACED {
             return Locus::in_name(record.name).unwrap_or(record.locus);
         }
         record.locus
+    }
+
+    #[cold]
+    fn keep_example(&mut self, record: &Record) {
+        let name = &record.name[..record.name.len().min(40)];
+        self.catalog.examples.push((String::from_utf8_lossy(name).into_owned(), record.locus));
     }
 
     fn list<E>(

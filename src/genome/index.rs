@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
+use std::thread;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -55,7 +56,7 @@ impl<'a> SiteIndex<'a> {
     }
 
     /// The site that a variant is, under each of [`Key::ALL`].
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: &[u8], locus: Locus, cursor: &mut Cursor) -> [Option<u32>; Key::ALL.len()] {
         let mut found = [None; Key::ALL.len()];
         for (build, site) in found.iter_mut().enumerate().take(self.by_locus.len()) {
@@ -75,7 +76,7 @@ impl<'a> SiteIndex<'a> {
     }
 
     /// The sites of a build at `start` and after it, in order.
-    #[inline]
+    #[inline(always)]
     pub fn onward(&self, build: usize, start: Locus, cursor: &mut Cursor) -> &[(Locus, u32)] {
         let (placed, at) = (&self.by_locus[build], &mut cursor.0[build]);
         let before = |i: usize| placed.get(i).is_some_and(|(locus, _)| *locus < start);
@@ -88,42 +89,85 @@ impl<'a> SiteIndex<'a> {
         &placed[*at..]
     }
 
-    #[inline]
+    #[inline(always)]
     fn named(&self, name: &[u8]) -> Option<u32> {
         let table = self.by_name.get_or_init(|| NameTable::new(&self.sites.names));
-        table.find(&self.sites.names, name).or_else(|| {
-            // A VCF lists a variant's several names with semicolons.
-            let is_list = name.len() > 2 && name.iter().fold(false, |any, byte| any | (*byte == b';'));
-            is_list.then(|| name.split(|byte| *byte == b';').find_map(|name| table.find(&self.sites.names, name)))?
-        })
+        match table.find(&self.sites.names, name) {
+            None if is_list(name) => table.find_any(&self.sites.names, name),
+            site => site,
+        }
     }
 }
 
 /// The first site with each name.
 struct NameTable {
-    sites: HashTable<u32>,
     hasher: RandomState,
+    /// A power of two of them, each filled by a thread of its own.
+    shards: Vec<Shard>,
+}
+
+struct Shard {
+    sites: HashTable<u32>,
     /// Three bits of one word for each name. Most names in a whole genome are not a panel's, and this turns nearly all of
     /// them away without a mispredicted branch or a look at the names.
     filter: Vec<u64>,
 }
 
 impl NameTable {
+    /// Every shard hashes all the names, so more of them would gain little.
+    const MOST_SHARDS: usize = 4;
+
     fn new(names: &Names) -> Self {
-        let (count, key) = (names.iter().len(), |site: &u32| plain_name(names.get(*site as usize)));
-        let filter = vec![0; (count / 4).next_power_of_two()];
-        let mut table = Self { sites: HashTable::with_capacity(count), hasher: RandomState::default(), filter };
-        for site in (0..count as u32).filter(|site| !key(site).is_empty()) {
-            let hash_of = |site: &u32| table.hasher.hash_one(key(site));
-            let hash = hash_of(&site);
-            table.sites.entry(hash, |other| key(other) == key(&site), hash_of).or_insert(site);
-            let (word, bits) = table.filter_bits(hash);
-            table.filter[word] |= bits;
-        }
-        table
+        let (hasher, count) =
+            (RandomState::default(), 1 << rayon::current_num_threads().min(Self::MOST_SHARDS).ilog2());
+        let fill = |index: usize| {
+            let (mut shard, key) =
+                (Shard::new(names.iter().len() / count), |site: &u32| plain_name(names.get(*site as usize)));
+            let hash_of = |site: &u32| hasher.hash_one(key(site));
+            for site in (0..names.iter().len() as u32).filter(|site| !key(site).is_empty()) {
+                let hash = hash_of(&site);
+                if Self::shard_of(hash, count) == index {
+                    shard.sites.entry(hash, |other| key(other) == key(&site), hash_of).or_insert(site);
+                    let (word, bits) = shard.filter_bits(hash);
+                    shard.filter[word] |= bits;
+                }
+            }
+            shard
+        };
+        // Not on the pool, whose threads are waiting for this very table.
+        let shards = thread::scope(|scope| {
+            let others: Vec<_> = (1..count).map(|index| scope.spawn(move || fill(index))).collect();
+            [fill(0)].into_iter().chain(others.into_iter().map(|other| other.join().expect("a shard"))).collect()
+        });
+        Self { hasher, shards }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn shard_of(hash: u64, count: usize) -> usize {
+        (hash >> 30) as usize & (count - 1)
+    }
+
+    #[inline(always)]
+    fn find(&self, names: &Names, name: &[u8]) -> Option<u32> {
+        let name = plain_name(name);
+        let hash = self.hasher.hash_one(name);
+        let shard = &self.shards[Self::shard_of(hash, self.shards.len())];
+        let (word, bits) = shard.filter_bits(hash);
+        if shard.filter[word] & bits == bits { shard.find(names, name, hash) } else { None }
+    }
+
+    #[inline(never)]
+    fn find_any(&self, names: &Names, list: &[u8]) -> Option<u32> {
+        list.split(|byte| *byte == b';').find_map(|name| self.find(names, name))
+    }
+}
+
+impl Shard {
+    fn new(names: usize) -> Self {
+        Self { sites: HashTable::with_capacity(names), filter: vec![0; (names / 4).next_power_of_two()] }
+    }
+
+    #[inline(always)]
     fn filter_bits(&self, hash: u64) -> (usize, u64) {
         (
             (hash >> 32) as usize & (self.filter.len() - 1),
@@ -131,15 +175,20 @@ impl NameTable {
         )
     }
 
-    #[inline]
-    fn find(&self, names: &Names, name: &[u8]) -> Option<u32> {
-        let name = plain_name(name);
-        let hash = self.hasher.hash_one(name);
-        let (word, bits) = self.filter_bits(hash);
-        if self.filter[word] & bits != bits {
-            return None;
-        }
+    #[inline(never)]
+    fn find(&self, names: &Names, name: &[u8], hash: u64) -> Option<u32> {
         self.sites.find(hash, |&site| plain_name(names.get(site as usize)) == name).copied()
+    }
+}
+
+/// A VCF lists a variant's several names with semicolons.
+#[inline(always)]
+fn is_list(name: &[u8]) -> bool {
+    let any = |bytes: &[u8]| bytes.iter().fold(false, |any, byte| any | (*byte == b';'));
+    // Two pieces of a fixed size cover most names, and need no loop.
+    match (name.first_chunk::<8>(), name.last_chunk::<8>()) {
+        (Some(first), Some(last)) if name.len() <= 16 => any(first) | any(last),
+        _ => any(name),
     }
 }
 

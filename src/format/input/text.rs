@@ -159,7 +159,7 @@ fn plain_digits(field: &[u8]) -> Option<u32> {
 }
 
 /// A finite number.
-#[inline]
+#[inline(always)]
 pub fn number(field: &[u8]) -> Option<f64> {
     fast_float2::parse(field).ok().filter(|number: &f64| number.is_finite())
 }

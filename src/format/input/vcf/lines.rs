@@ -120,21 +120,35 @@ impl Text {
 /// The fixed columns, and the rest of the line. Those that the line lacks are empty.
 #[inline(always)]
 fn split(line: &[u8]) -> ([&[u8]; FIXED], &[u8]) {
-    let tabs_at = |window: usize| marks::equal(&line[window..], b'\t');
-    let (mut columns, mut start, mut window, mut tabs) = ([[].as_slice(); FIXED], 0, 0, tabs_at(0));
-    for column in &mut columns {
-        while tabs == 0 {
-            window += 64;
-            if window >= line.len() {
-                *column = &line[start..];
-                return (columns, &[]);
+    let mut at = Columns { line, start: 0, window: 0, tabs: marks::equal(line, b'\t') };
+    // Spelled out, since a loop would leave them in memory, to be read back by loads that stall.
+    let fixed = [at.next(), at.next(), at.next(), at.next(), at.next(), at.next(), at.next(), at.next(), at.next()];
+    (fixed, &line[at.start..])
+}
+
+struct Columns<'a> {
+    line: &'a [u8],
+    start: usize,
+    /// Where the 64 bytes that `tabs` describes begin.
+    window: usize,
+    /// A bit for each tab not yet passed.
+    tabs: u64,
+}
+
+impl<'a> Columns<'a> {
+    #[inline(always)]
+    fn next(&mut self) -> &'a [u8] {
+        while self.tabs == 0 {
+            self.window += 64;
+            if self.window >= self.line.len() {
+                return &self.line[std::mem::replace(&mut self.start, self.line.len())..];
             }
-            tabs = tabs_at(window);
+            self.tabs = marks::equal(&self.line[self.window..], b'\t');
         }
-        let end = window + tabs.trailing_zeros() as usize;
-        (*column, start, tabs) = (&line[start..end], end + 1, tabs & (tabs - 1));
+        let end = self.window + self.tabs.trailing_zeros() as usize;
+        self.tabs &= self.tabs - 1;
+        &self.line[std::mem::replace(&mut self.start, end + 1)..end]
     }
-    (columns, &line[start..])
 }
 
 fn end(info: &[u8]) -> Result<Option<u32>, String> {
