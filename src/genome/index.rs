@@ -242,4 +242,28 @@ mod tests {
         let mut find = |name: &str| index.find(name.as_bytes(), Locus::default(), &mut cursor)[Key::Name.slot()];
         assert_eq!(["GSA-rs1", ".", "rs3", "rs9;rs3", "rs11"].map(&mut find), [Some(0), None, Some(2), Some(2), None]);
     }
+
+    #[test]
+    fn every_name_is_found_whatever_the_threads() {
+        let names: Names = (0..3000).map(|number| format!("rs{}", number % 2000)).collect();
+        for threads in [1, 2, 3, 8] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let table = pool.install(|| NameTable::new(&names));
+            for number in 0..2500 {
+                assert_eq!(table.find(&names, format!("rs{number}").as_bytes()), (number < 2000).then_some(number));
+            }
+        }
+    }
+
+    #[test]
+    fn a_semicolon_is_seen_anywhere() {
+        for length in 1..30 {
+            assert!(!is_list(&vec![b'1'; length]));
+            assert!((0..length).all(|at| is_list(&Vec::from_iter((0..length).map(|i| if i == at {
+                b';'
+            } else {
+                b'1'
+            })))));
+        }
+    }
 }

@@ -24,20 +24,20 @@ impl Choice {
 /// A variant with one unseen allele fits a site by chance on the wrong build, but then as often flipped as not; so such
 /// variants count by their surplus on one strand. A gVCF's blocks cover every build, and say nothing.
 pub fn choose(catalog: &Catalog, sites: &Sites) -> Choice {
-    let evidence = Key::ALL.map(|key| {
-        let (mut pairs, mut surplus, mut hits) = (0_i64, 0_i64, 0_i64);
-        for entry in catalog.entries.iter().filter(|entry| entry.kind != EntryKind::InBlock) {
-            let Some(site) = entry.sites[key.slot()] else { continue };
-            hits += 1;
+    let mut tallies = [(0_i64, 0_i64, 0_i64); Key::ALL.len()];
+    for entry in catalog.entries.iter().filter(|entry| entry.kind != EntryKind::InBlock) {
+        for ((pairs, surplus, hits), site) in tallies.iter_mut().zip(entry.sites) {
+            let Some(site) = site else { continue };
+            *hits += 1;
             match entry.alleles.orient(sites.alleles[site as usize]) {
-                Some(_) if entry.alleles.both_seen() => pairs += 1,
-                Some(way) if entry.kind == EntryKind::Called => surplus += if way.flipped { -1 } else { 1 },
+                Some(_) if entry.alleles.both_seen() => *pairs += 1,
+                Some(way) if entry.kind == EntryKind::Called => *surplus += if way.flipped { -1 } else { 1 },
                 _ => {}
             }
         }
-        // Mere hits break ties, and choose the key by which to diagnose a file whose alleles fit nowhere.
-        32 * (pairs + surplus.abs()) + hits
-    });
+    }
+    // Mere hits break ties, and choose the key by which to diagnose a file whose alleles fit nowhere.
+    let evidence = tallies.map(|(pairs, surplus, hits)| 32 * (pairs + surplus.abs()) + hits);
     let positions = (0..sites.builds.len()).map(Key::Position);
     // `max_by_key` takes the last of equals.
     let best = |keys: &mut dyn DoubleEndedIterator<Item = Key>| keys.rev().max_by_key(|key| evidence[key.slot()]);

@@ -16,7 +16,7 @@ const RUN: usize = 64 * SYSTEMS;
 const HAPLOID_ONE_IN: u32 = 200;
 
 /// Solves every sample's least squares.
-pub fn scores(tally: &mut Tally, moments: &Moments, method: Method) -> Scores {
+pub fn scores(tally: &Tally, moments: &Moments, method: Method) -> Scores {
     let inflation = tally.subsample.measure(&tally.sums, moments);
     let (samples, pcs, elements) = (tally.samples, moments.pcs, triangle_index(moments.pcs, 0));
     let (mut positions, mut covariances) = (vec![0.0; samples * pcs], vec![0.0; samples * elements]);

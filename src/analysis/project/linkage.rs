@@ -3,6 +3,8 @@
 //! For a few samples, the residuals `e = x − Uy` are summed over blocks of neighbouring SNPs as `t = Uᵀe`, which gives the
 //! covariance `G⁻¹(Σ t·tᵀ)G⁻¹` whatever the linkage within a block. Its ratio to the simple `σ²G⁻¹` is then applied to all.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use rayon::prelude::*;
 
 use super::Moments;
@@ -13,8 +15,9 @@ use crate::analysis::standardiser::Standardiser;
 use crate::numeric::SYSTEMS;
 use crate::simd::{opaque, vectorized};
 
-/// Samples whose calls are kept: four to each byte.
+/// Samples whose calls are kept: as many as fill a word.
 const KEPT: usize = 32;
+const ALL_MISSING: u64 = 0x5555_5555_5555_5555;
 /// About 3 Mb each in a human genome: longer than linkage reaches, and shorter than an admixed person's ancestry tracts.
 const BLOCKS: usize = 800;
 /// The SNPs in a block of a sparse panel.
@@ -30,14 +33,8 @@ pub struct Subsample {
     samples: usize,
     /// The bytes of a packed row that are kept.
     bytes: Vec<usize>,
-    rows: Vec<KeptRow>,
-}
-
-#[derive(Clone, Copy)]
-struct KeptRow {
-    site: u32,
-    swapped: bool,
-    calls: [u8; KEPT / 4],
+    /// For each of the panel's sites, the calls of its counted allele. Each worker fills in those that it reads.
+    rows: Vec<AtomicU64>,
 }
 
 /// The variance of each PC, relative to `σ²G⁻¹`.
@@ -55,33 +52,35 @@ impl Inflation {
 }
 
 impl Subsample {
-    pub fn new(samples: usize) -> Self {
+    pub fn new(samples: usize, sites: usize) -> Self {
         let (stride, kept) = (samples.div_ceil(4), samples.div_ceil(4).min(KEPT / 4));
-        Self { samples, bytes: (0..kept).map(|i| i * stride / kept).collect(), rows: Vec::new() }
+        let rows = (0..sites).into_par_iter().map(|_| AtomicU64::new(ALL_MISSING)).collect();
+        Self { samples, bytes: (0..kept).map(|i| i * stride / kept).collect(), rows }
     }
 
-    pub fn push(&mut self, pick: &Pick, row: &[u8]) {
-        let mut calls = [0; KEPT / 4];
-        calls.iter_mut().zip(&self.bytes).for_each(|(kept, &byte)| *kept = row[byte]);
-        self.rows.push(KeptRow { site: pick.site, swapped: pick.swapped, calls });
+    pub fn keep(&self, pick: &Pick, row: &[u8]) {
+        let calls = self.bytes.iter().rev().fold(0, |calls, &byte| calls << 8 | u64::from(row[byte]));
+        // The two homozygous codes are those whose bits are equal, and each is the other's complement.
+        let homozygous = !(calls ^ calls >> 1) & ALL_MISSING;
+        self.rows[pick.site as usize].store(calls ^ (3 * homozygous * u64::from(pick.swapped)), Ordering::Relaxed);
     }
 
-    pub fn absorb(&mut self, other: Self) {
-        self.rows.extend(other.rows);
+    fn calls(&self, site: u32) -> u64 {
+        self.rows[site as usize].load(Ordering::Relaxed)
     }
 
     /// Sites are taken to be in the order of the genome.
-    pub fn measure(&mut self, sums: &Sums, moments: &Moments) -> Inflation {
-        self.rows.sort_by_key(|row| row.site);
+    pub fn measure(&self, sums: &Sums, moments: &Moments) -> Inflation {
+        let sites: Vec<_> = (0..self.rows.len() as u32).filter(|&site| self.calls(site) != ALL_MISSING).collect();
         let fits = Fits::new(self, sums, moments);
-        let length = (self.rows.len() / BLOCKS).max(FEWEST_IN_BLOCK).min(self.rows.len().div_ceil(10)).max(1);
-        let of_runs = self.rows.par_chunks(16 * length).map(|run| {
+        let length = (sites.len() / BLOCKS).max(FEWEST_IN_BLOCK).min(sites.len().div_ceil(10)).max(1);
+        let of_runs = sites.par_chunks(16 * length).map(|run| {
             let mut squares = Squares::new(moments.pcs);
             vectorized(
                 #[inline(always)]
                 || {
                     for block in run.chunks(length) {
-                        squares.add_block(block, &fits, moments);
+                        squares.add_block(block, self, &fits, moments);
                     }
                 },
             );
@@ -91,7 +90,7 @@ impl Subsample {
         let total = |part: &dyn Fn(&Squares) -> f32| runs.iter().map(|run| f64::from(part(run))).sum::<f64>();
 
         let mut inflation = Inflation { base: Vec::new(), per_snp: Vec::new() };
-        let blocks = self.rows.len() as f64 / length as f64;
+        let blocks = sites.len() as f64 / length as f64;
         for pc in 0..moments.pcs {
             let (mut base, mut base_weight) = (PRIOR_BLOCKS, PRIOR_BLOCKS);
             let (mut excess, mut excess_weight) = (0.0, 0.0);
@@ -169,17 +168,18 @@ impl Squares {
     }
 
     #[inline(always)]
-    fn add_block(&mut self, rows: &[KeptRow], fits: &Fits, moments: &Moments) {
+    fn add_block(&mut self, sites: &[u32], subsample: &Subsample, fits: &Fits, moments: &Moments) {
         self.block.fill([0.0; KEPT]);
-        for row in rows {
-            let loadings = moments.loadings(row.site);
+        for &site in sites {
+            let loadings = moments.loadings(site);
             let mut fitted = [0.0; KEPT];
             for (u, y) in loadings.iter().zip(&fits.coefficients) {
                 add_each(&mut fitted, |slot| u * y[slot]);
             }
-            let standardiser = Standardiser::new(moments.panel.frequencies[row.site as usize]).swapped_if(row.swapped);
+            let standardiser = Standardiser::new(moments.panel.frequencies[site as usize]);
             let [two, _, one, zero] = standardiser.by_call().map(|x| x as f32);
-            let halves = bytemuck::cast::<_, [u32; KEPT / 16]>(row.calls).map(u32::from_le);
+            let calls = subsample.calls(site);
+            let halves = [calls as u32, (calls >> 32) as u32];
             let mut residuals = [0.0; KEPT];
             for ((residuals, fitted), half) in residuals.chunks_exact_mut(16).zip(fitted.chunks_exact(16)).zip(halves) {
                 for (slot, (residual, fitted)) in residuals.iter_mut().zip(fitted).enumerate() {

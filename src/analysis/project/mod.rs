@@ -64,13 +64,13 @@ impl<'a> Projector<'a> {
                 let end = (share * chunks.len() as f64).ceil() as usize;
                 if end > done && end < chunks.len() {
                     self.gather(&mut tally, &chunks[done..end], chunk_bytes, read)?;
-                    preview(fit::scores(&mut tally, &self.moments, self.method), end as f64 / chunks.len() as f64)?;
+                    preview(fit::scores(&tally, &self.moments, self.method), end as f64 / chunks.len() as f64)?;
                     done = end;
                 }
             }
         }
         self.gather(&mut tally, &chunks[done..], chunk_bytes, read)?;
-        Ok(fit::scores(&mut tally, &self.moments, self.method))
+        Ok(fit::scores(&tally, &self.moments, self.method))
     }
 
     /// The scores of samples in memory, which have a row for each of the panel's SNPs.
@@ -86,7 +86,7 @@ impl<'a> Projector<'a> {
             );
             progress.check()
         })?;
-        Ok(fit::scores(&mut tally, &self.moments, self.method))
+        Ok(fit::scores(&tally, &self.moments, self.method))
     }
 
     /// Adds every job to the tally. Each worker takes the next job that is free, into a tally of its own.
@@ -99,7 +99,7 @@ impl<'a> Projector<'a> {
     ) -> Result<()> {
         let worker_bytes = job_bytes + tally.samples * self.moments.shape.lanes() * size_of::<i32>();
         let workers = (WORKING_BYTES / worker_bytes.max(1)).min(rayon::current_num_threads()).min(jobs.len());
-        let mut others: Vec<_> = (1..workers).map(|_| Tally::new(&self.moments, tally.samples)).collect();
+        let mut others: Vec<_> = (1..workers).map(|_| tally.fork(&self.moments)).collect();
         let next = AtomicUsize::new(0);
         others.iter_mut().chain([&mut *tally]).collect::<Vec<_>>().into_par_iter().try_for_each(|tally| {
             let mut buffers = Buffers::default();

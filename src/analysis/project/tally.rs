@@ -1,5 +1,7 @@
 //! What the pass over the genotypes has gathered so far.
 
+use std::sync::Arc;
+
 use super::linkage::Subsample;
 use super::moments::{Sums, Terms};
 use super::{Moments, dosages};
@@ -10,7 +12,8 @@ use crate::numeric::kernel::{Codes, Direction};
 pub struct Tally {
     pub samples: usize,
     pub sums: Sums,
-    pub subsample: Subsample,
+    /// Shared with every [`Tally::fork`].
+    pub subsample: Arc<Subsample>,
     terms: Terms,
 }
 
@@ -19,9 +22,15 @@ impl Tally {
         Self {
             samples,
             sums: Sums::new(moments.shape, samples),
-            subsample: Subsample::new(samples),
+            subsample: Arc::new(Subsample::new(samples, moments.panel.snps())),
             terms: Terms::new(moments.shape),
         }
+    }
+
+    /// An empty tally for another worker, to be absorbed into this one.
+    pub fn fork(&self, moments: &Moments) -> Self {
+        let (samples, subsample) = (self.samples, self.subsample.clone());
+        Self { samples, sums: Sums::new(moments.shape, samples), subsample, terms: Terms::new(moments.shape) }
     }
 
     /// Adds a block that has a row for each pick.
@@ -37,11 +46,10 @@ impl Tally {
         let stride = self.samples.div_ceil(4);
         moments.fill(picks, &mut self.terms);
         self.sums.add(Codes { bytes: calls, stride, direction: Direction::DownColumns }, &self.terms);
-        picks.iter().zip(calls.chunks_exact(stride)).for_each(|(pick, row)| self.subsample.push(pick, row));
+        picks.iter().zip(calls.chunks_exact(stride)).for_each(|(pick, row)| self.subsample.keep(pick, row));
     }
 
     pub fn absorb(&mut self, other: Self) {
         self.sums.absorb(other.sums);
-        self.subsample.absorb(other.subsample);
     }
 }

@@ -161,7 +161,11 @@ fn plain_digits(field: &[u8]) -> Option<u32> {
 /// A finite number.
 #[inline(always)]
 pub fn number(field: &[u8]) -> Option<f64> {
-    fast_float2::parse(field).ok().filter(|number: &f64| number.is_finite())
+    // The parser would branch on the sign, which in a table of weights cannot be predicted.
+    let is_negative = field.first() == Some(&b'-');
+    let size: f64 = fast_float2::parse(&field[usize::from(is_negative)..]).ok()?;
+    let is_sound = size.is_finite() && size.is_sign_positive() && !field.starts_with(b"-+");
+    is_sound.then(|| f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
 }
 
 /// The start of a field, in quotes, for a message.
@@ -203,6 +207,12 @@ mod tests {
         #[test]
         fn whole_numbers_are_those_of_the_standard_library(field in "[0-9]{0,11}|[0-9/:x]{7,10}") {
             prop_assert_eq!(whole_number(field.as_bytes()), field.parse().ok());
+        }
+
+        #[test]
+        fn numbers_are_those_of_the_standard_library(field in "[+-]{0,2}[0-9]{0,3}(\\.[0-9]{0,3})?(e[+-]?[0-9]{0,3})?|-?inf|nan") {
+            let expected = field.parse::<f64>().ok().filter(|number| number.is_finite());
+            prop_assert_eq!(number(field.as_bytes()).map(f64::to_bits), expected.map(f64::to_bits));
         }
 
         #[test]

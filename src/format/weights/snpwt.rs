@@ -5,6 +5,7 @@ use std::path::Path;
 
 use nalgebra::DMatrix;
 use ndarray::Array2;
+use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::format::input::Stream;
@@ -38,9 +39,9 @@ pub fn read(mut stream: Stream) -> Result<Panel> {
     // The file holds `W = U/σ`, and the columns of `U` have length 1.
     let sigma: Vec<_> = squares.iter().map(|squares| squares.sqrt().recip()).collect();
     let factors: Vec<_> = sigma.iter().map(|sigma| *sigma as f32).cycle().take(256 * pcs).collect();
-    for rows in loadings.chunks_mut(factors.len()) {
+    loadings.par_chunks_mut(factors.len()).for_each(|rows| {
         rows.iter_mut().zip(&factors).for_each(|(weight, sigma)| *weight *= sigma);
-    }
+    });
     for population in &mut populations {
         population.centroid.iter_mut().zip(&sigma).for_each(|(score, sigma)| *score *= sigma);
     }
@@ -185,30 +186,38 @@ impl Snps {
                     format!("expected a name, two alleles, a frequency and {}, not {found}", counted(pcs, "weight")),
                 )
             };
+            let no_number = |field: &[u8]| Error::line(path, line, format!("{} is not a number", text::quoted(field)));
             let mut fields = text::fields(content);
-            let mut field = || fields.next().ok_or_else(misshapen);
-            let number = |field: &[u8]| {
-                text::number(field)
-                    .ok_or_else(|| Error::line(path, line, format!("{} is not a number", text::quoted(field))))
+            let (Some(name), Some(first_allele), Some(other), Some(frequency)) =
+                (fields.next(), fields.next(), fields.next(), fields.next())
+            else {
+                return Err(misshapen());
             };
-            snps.names.push(field()?);
-            let alleles = Alleles { counted: Allele::parse(field()?), other: Allele::parse(field()?) };
-            let frequency = number(field()?)? as f32;
+            let frequency = text::number(frequency).ok_or_else(|| no_number(frequency))? as f32;
             if !(0.0..=1.0).contains(&frequency) {
                 return Err(Error::line(path, line, format!("the frequency {frequency} is not between 0 and 1")));
             }
-            // A SNP that does not vary in the reference cannot be standardised. It stays in the count, and matches nothing.
-            let varies = (1e-9..1.0).contains(&frequency);
-            snps.alleles.push(if varies { alleles } else { Alleles { counted: Allele::Other, ..alleles } });
-            snps.frequencies.push(if varies { frequency } else { 0.5 });
-            for square in &mut snps.squares {
-                let weight = number(field()?)? * f64::from(u8::from(varies));
-                *square += weight * weight;
+            let first = snps.weights.len();
+            for field in fields {
+                let Some(weight) = text::number(field) else { return Err(no_number(field)) };
                 snps.weights.push(weight as f32);
             }
-            if fields.next().is_some() {
+            if snps.weights.len() != first + pcs {
                 return Err(misshapen());
             }
+            let mut alleles = Alleles { counted: Allele::parse(first_allele), other: Allele::parse(other) };
+            // A SNP that does not vary in the reference cannot be standardised. It stays in the count, and matches nothing.
+            let varies = (1e-9..1.0).contains(&frequency);
+            if !varies {
+                alleles.counted = Allele::Other;
+                snps.weights[first..].fill(0.0);
+            }
+            snps.names.push(name);
+            snps.alleles.push(alleles);
+            snps.frequencies.push(if varies { frequency } else { 0.5 });
+        }
+        for row in snps.weights.chunks_exact(pcs) {
+            snps.squares.iter_mut().zip(row).for_each(|(sum, weight)| *sum += f64::from(*weight).powi(2));
         }
         Ok(snps)
     }
