@@ -22,7 +22,8 @@ impl Chromosome {
             Some((prefix, rest)) if prefix.eq_ignore_ascii_case(b"chr") => rest,
             _ => name,
         };
-        if let Some(number) = small_number(name) {
+        // pandas writes a column of numbers as `1.0` once it has had a gap.
+        if let Some(number) = small_number(name.strip_suffix(b".0").unwrap_or(name)) {
             return Self(number);
         }
         let upper = name.to_ascii_uppercase();
@@ -141,7 +142,7 @@ mod tests {
 
     #[test]
     fn spellings_of_a_chromosome_agree() {
-        for name in ["chr1", "Chr01", "CHR1", "NC_000001.11"] {
+        for name in ["chr1", "Chr01", "CHR1", "NC_000001.11", "1.0"] {
             assert_eq!(chromosome(name), Chromosome(1), "{name}");
         }
         assert_eq!(chromosome("chrM").to_string(), "MT");

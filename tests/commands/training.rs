@@ -79,7 +79,8 @@ fn labels_that_cannot_be_told_apart_are_merged_and_reported() {
     let report = folder.succeeds("train twins -o twins.weights").err;
     assert_close(&means(&folder.project("cohort -w twins.weights"), ["A+Twin", "B", "C"]), &[0.6, 0.3, 0.1], 0.03);
     let line = |start: &str| report.lines().find(|line| line.starts_with(start)).unwrap();
-    assert!(line("B ").contains("8 of 8") && line("Merged").contains("A+Twin"), "{report}");
+    assert!(line("B ").contains("8 of 8") && line("Parents").contains("A+Twin"), "{report}");
+    assert!(line("Labels").contains("merged"), "{report}");
     assert!(line("A ").contains(" Twin ") || line("Twin ").contains(" A "), "{report}");
 }
 

@@ -26,13 +26,10 @@ pub fn choose_parents(panel: &mut Panel, chosen: &[ParentChoice], covariance: &[
     let mut notes = Vec::new();
     if chosen.is_empty() {
         panel.default_parents = merged(panel, |parents| largest_error(panel, parents) <= UNCERTAIN)?;
-        let unions: Vec<_> =
-            panel.default_parents.iter().filter(|choice| !choice.union.is_empty()).map(|choice| &choice.name).collect();
-        if !unions.is_empty() {
-            notes.push(format!(
-                "Merged, as the panel cannot tell their shares apart: {}. --parents chooses others.",
-                first_few(unions, 20)
-            ));
+        if panel.default_parents.iter().any(|choice| !choice.union.is_empty()) {
+            notes.push(
+                "Labels joined by + are merged, as their shares cannot be told apart. --parents chooses others.".into(),
+            );
         }
     } else {
         // Stored under their own populations' names, so that a union of unions needs no others to be understood.

@@ -49,7 +49,8 @@ impl<'a> SampleList<'a> {
 
         let mut best: Option<(usize, usize, u8, Vec<ListRow>)> = None;
         for separator in b"\t;,| ".iter().copied().filter(|&byte| byte == b' ' || text.contains(char::from(byte))) {
-            let rows = split(&text, separator);
+            let mut rows = split(&text, separator);
+            rows.iter_mut().flat_map(|row| &mut row.cells).for_each(|cell| restore_numeric_name(cell, &by_name));
             let (column, found) = find_names(&rows, samples, &by_name);
             if best.as_ref().is_none_or(|best| found > best.0) {
                 best = Some((found, column, separator, rows));
@@ -125,6 +126,23 @@ fn split(text: &str, separator: u8) -> Vec<ListRow> {
         Some(ListRow { line: position.line() + skipped as u64, cells })
     };
     reader.into_records().map_while(Result::ok).filter_map(row).collect()
+}
+
+/// pandas may write the name `12000000` as `12000000.0`, and R does as `1.2e+07` wherever that is no longer. A longer
+/// spelling with an exponent has probably been rounded, and could be another sample's name.
+fn restore_numeric_name(cell: &mut String, by_name: &ByName) {
+    let digits = match cell.strip_suffix(".0") {
+        Some(digits) => Some(digits.to_owned()).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit())),
+        None if cell.contains("e+") => {
+            text::number(cell.as_bytes()).map(|number| number.to_string()).filter(|digits| digits.len() >= cell.len())
+        }
+        None => None,
+    };
+    if let Some(name) =
+        digits.filter(|name| by_name.contains_key(name.as_str()) && !by_name.contains_key(cell.as_str()))
+    {
+        *cell = name;
+    }
 }
 
 /// The column that holds the samples' names, and how many different ones it has.

@@ -46,6 +46,14 @@ fn labels_are_read_as_people_save_them() {
 }
 
 #[test]
+fn numeric_names_are_read_as_pandas_and_r_write_them() {
+    let names = ["12000000", "100000", "1000040", "7", "7.0"];
+    let table = "12000000.0,X\n1e+05,Y\n1.00004e+06,rounded\n7.0,Z\n";
+    assert_eq!(labels(table, None, &names).unwrap(), ["X", "Y", "", "", "Z"]);
+    assert_eq!(labels("1.2e+07 1.2e+07 X", None, &names).unwrap()[0], "X");
+}
+
+#[test]
 fn labels_may_hold_spaces_and_look_like_names() {
     for table in [
         "a,South Asian\nb,South American\n",
