@@ -85,6 +85,19 @@ fn labels_that_cannot_be_told_apart_are_merged_and_reported() {
 }
 
 #[test]
+fn a_large_union_has_a_short_name_that_can_be_chosen() {
+    let (folder, _) = usual();
+    let mut reference = Genotypes::simulate("snps = 6000", SOURCES);
+    reference.labels[30..35].fill("Twin".into());
+    reference.labels[35..40].fill("Triplet".into());
+    reference.eigenstrat(&folder, "triplets");
+    let report = folder.succeeds("train triplets -o triplets.weights").err;
+    assert!(report.contains("Parents: A-like=A+Twin+Triplet, B, C"), "{report}");
+    let table = folder.project("cohort -w triplets.weights --parents C,B,A-like");
+    assert_close(&means(&table, ["A-like", "B", "C"]), &[0.6, 0.3, 0.1], 0.03);
+}
+
+#[test]
 fn a_declared_mixture_places_an_unsampled_corner() {
     let (folder, _) = usual();
     let sources = SOURCES.replace("C = { size = 40", "C = { size = 0");

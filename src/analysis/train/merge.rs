@@ -61,16 +61,12 @@ fn merged(panel: &Panel, distinct: impl Fn(&Parents) -> bool) -> Result<Vec<Pare
         panel.parent_names().into_iter().filter(|name| !is_population(name)).map(ParentChoice::named).collect();
     let mut clusters: Vec<_> = (0..panel.populations.len())
         .filter(|&index| !is_mixed(&panel.populations[index].name))
-        .map(|index| Cluster {
-            populations: vec![index],
-            size: f64::from(panel.populations[index].size),
-            centroid: axes.iter().map(|&axis| panel.populations[index].centroid[axis]).collect(),
-        })
+        .map(|index| Cluster::of(panel, index, &axes))
         .collect();
     loop {
         if clusters.len() + solved.len() <= (axes.len() + 1).max(2) || clusters.len() < 2 {
             let choices: Vec<_> =
-                clusters.iter().map(|cluster| cluster.choice(panel)).chain(solved.iter().cloned()).collect();
+                clusters.iter().map(|cluster| cluster.choice(panel, &axes)).chain(solved.iter().cloned()).collect();
             if choices.len() <= 2
                 || clusters.len() < 2
                 || Parents::new(panel, &choices).is_ok_and(|parents| distinct(&parents))
@@ -95,6 +91,12 @@ struct Cluster {
 }
 
 impl Cluster {
+    fn of(panel: &Panel, index: usize, axes: &[usize]) -> Self {
+        let population = &panel.populations[index];
+        let centroid = axes.iter().map(|&axis| population.centroid[axis]).collect();
+        Self { populations: vec![index], size: f64::from(population.size), centroid }
+    }
+
     fn squared_gap(&self, other: &Self) -> f64 {
         self.centroid.iter().zip(&other.centroid).map(|(a, b)| (a - b) * (a - b)).sum()
     }
@@ -107,8 +109,14 @@ impl Cluster {
         self.populations.sort_unstable();
     }
 
-    fn choice(&self, panel: &Panel) -> ParentChoice {
+    /// Two labels are named `A+B`. More would not fit on a map, so they are named after the most central.
+    fn choice(&self, panel: &Panel, axes: &[usize]) -> ParentChoice {
         let names: Vec<_> = self.populations.iter().map(|&index| panel.populations[index].name.clone()).collect();
-        ParentChoice { name: names.join("+"), union: if names.len() > 1 { names } else { Vec::new() } }
+        let gaps = self.populations.iter().map(|&index| self.squared_gap(&Self::of(panel, index, axes)));
+        let name = match gaps.zip(&names).min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, central)) if names.len() > 2 => format!("{central}-like"),
+            _ => names.join("+"),
+        };
+        ParentChoice { name, union: if names.len() > 1 { names } else { Vec::new() } }
     }
 }

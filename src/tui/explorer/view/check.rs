@@ -121,6 +121,9 @@ fn flagged(explorer: &Explorer, sample: usize, area: Rect) -> Paragraph<'static>
         Span::styled(format!(" {flag_names}"), theme.ink(Ink::Alert)),
     ])];
     let reasons = flags.iter().map(|flag| report.reason(sample, flag)).collect::<Vec<_>>().join("; ");
-    lines.extend(wrapped(&reasons, width, Style::new()).into_iter().map(|line| Line::from(format!("   {line}"))));
+    // The second line takes all that is left, so that a cut shows.
+    let mut rest = wrapped(&reasons, width, Style::new()).into_iter().map(|line| line.to_string());
+    let (first, second) = (rest.next().unwrap_or_default(), shortened(&rest.collect::<Vec<_>>().join(" "), width));
+    lines.extend([first, second].map(|line| Line::from(format!("   {line}"))));
     Paragraph::new(lines)
 }
