@@ -1,5 +1,7 @@
 //! Looks at a few thousand rows for signs that a file would give confident, wrong results.
 
+use rayon::prelude::*;
+
 use super::{Batch, Buffers, Chunk, Pick};
 use crate::error::{Error, Result};
 use crate::genome::{Block, Call};
@@ -16,6 +18,7 @@ const SOME_SAMPLES: usize = 32;
 const LACKING: f64 = 0.1;
 /// and at least this many were predicted.
 const TELLING: f64 = 15.0;
+
 /// Signs that a file lists only variant sites.
 #[derive(Debug, Default)]
 pub struct Findings {
@@ -139,11 +142,13 @@ pub fn survey(batch: &Batch, kept: &[usize], panel: &Panel) -> Result<Findings> 
 }
 
 fn count_reference_calls(block: &Block, picks: &[Pick], panel: &Panel, suspects: &mut [(usize, Count)]) {
-    for (row, pick) in picks.iter().enumerate() {
-        let (row, chance) = (block.row(row), (1.0 - pick.variant_frequency(&panel.frequencies)).powi(2));
-        for (sample, count) in &mut *suspects {
-            let call = Call::get(row, *sample);
-            count.add(call == pick.reference, if call == Call::Missing { 0.0 } else { chance });
+    suspects.par_chunks_mut(4096).for_each(|suspects| {
+        for (row, pick) in picks.iter().enumerate() {
+            let (row, chance) = (block.row(row), (1.0 - pick.variant_frequency(&panel.frequencies)).powi(2));
+            for (sample, count) in &mut *suspects {
+                let call = Call::get(row, *sample);
+                count.add(call == pick.reference, if call == Call::Missing { 0.0 } else { chance });
+            }
         }
-    }
+    });
 }

@@ -7,8 +7,8 @@ use super::linkage::Inflation;
 use super::moments::Sums;
 use super::{Moments, Tally};
 use crate::model::{Method, Scores};
-use crate::numeric::{Across, SYSTEMS, sweep, triangle, triangle_index};
-use crate::simd::vectorized;
+use crate::numeric::{Across, SYSTEMS, sweep, triangle_index};
+use crate::simd::{opaque, vectorized};
 
 /// Samples in one task.
 const RUN: usize = 64 * SYSTEMS;
@@ -27,7 +27,7 @@ pub fn scores(tally: &Tally, moments: &Moments, method: Method) -> Scores {
         summaries.par_chunks_mut(RUN),
     );
     runs.into_par_iter().enumerate().for_each(|(run, (positions, covariances, summaries))| {
-        let mut solver = Solver::new(moments);
+        let (mut solver, mut placed) = (Solver::new(moments), vec![[0.0; SYSTEMS]; pcs + elements]);
         let groups = positions
             .chunks_mut(SYSTEMS * pcs)
             .zip(covariances.chunks_mut(SYSTEMS * elements))
@@ -35,16 +35,15 @@ pub fn scores(tally: &Tally, moments: &Moments, method: Method) -> Scores {
         for (group, ((positions, covariances), summaries)) in groups.enumerate() {
             let first = run * RUN + group * SYSTEMS;
             solver.solve(&tally.sums, first..first + summaries.len());
+            solver.place(method, &inflation, &mut placed);
             let outputs = positions.chunks_mut(pcs).zip(covariances.chunks_mut(elements)).zip(summaries);
             for (system, ((position, covariance), summary)) in outputs.enumerate() {
                 let fit = solver.fit(system);
                 *summary = fit.summary();
-                if fit.is_sound() {
-                    fit.position(method, position);
-                    fit.covariance(&inflation, covariance);
-                } else {
-                    position.fill(f32::NAN);
-                    covariance.fill(f32::NAN);
+                let (is_sound, (placed_position, placed_covariance)) = (fit.is_sound(), placed.split_at(pcs));
+                for (out, placed) in [(position, placed_position), (covariance, placed_covariance)] {
+                    let value = |across: &Across| if is_sound { across[system] as f32 } else { f32::NAN };
+                    out.iter_mut().zip(placed).for_each(|(out, across)| *out = value(across));
                 }
             }
         }
@@ -113,6 +112,39 @@ impl<'a> Solver<'a> {
         );
     }
 
+    /// Writes the positions of the samples just solved, and then the triangle of their covariances.
+    fn place(&mut self, method: Method, inflation: &Inflation, placed: &mut [Across]) {
+        let Self { moments: Moments { panel, gram, pcs, .. }, sums, swept, scratch: stretch, .. } = self;
+        let (positions, covariances) = placed.split_at_mut(*pcs);
+        let (negated_inverse, last_row) = swept.split_at(covariances.len());
+        let (snps, residual_squares) = (sums[self.moments.count_lane()], last_row[*pcs]);
+        vectorized(
+            #[inline(always)]
+            || {
+                let variance = each(|i| residual_squares[i].max(0.0) / (snps[i] - *pcs as f64));
+                for (pc, axis) in panel.axes.iter().enumerate() {
+                    let mut shrunk = [0.0; SYSTEMS];
+                    match method {
+                        // Through the panel's own `UᵀU`, so that the methods agree on complete data whatever the
+                        // weights' rounding.
+                        Method::LeastSquares => {
+                            for (g, coefficient) in gram.as_slice()[pc * *pcs..][..*pcs].iter().zip(last_row) {
+                                shrunk = each(|i| shrunk[i] + g * coefficient[i]);
+                            }
+                        }
+                        Method::Paper => shrunk = each(|i| sums[pc][i] * panel.snps() as f64 / snps[i]),
+                    }
+                    positions[pc] = each(|i| shrunk[i] / axis.shrinkage);
+                    stretch[pc] = each(|i| (variance[i] * inflation.factor(pc, snps[i])).sqrt() / axis.shrinkage);
+                    let first = triangle_index(pc, 0);
+                    for (other, at) in (first..=first + pc).enumerate() {
+                        covariances[at] = each(|i| -negated_inverse[at][i] * stretch[pc][i] * stretch[other][i]);
+                    }
+                }
+            },
+        );
+    }
+
     pub fn fit(&self, system: usize) -> Fit<'_> {
         Fit { solver: self, system }
     }
@@ -168,30 +200,14 @@ impl Fit<'_> {
         let residual = if self.is_sound() { (self.residual_squares() / by_chance) as f32 } else { f32::NAN };
         Summary { snps, residual, haploid }
     }
+}
 
-    fn position(self, method: Method, position: &mut [f32]) {
-        let Moments { panel, gram, .. } = self.solver.moments;
-        for (pc, (z, axis)) in position.iter_mut().zip(&panel.axes).enumerate() {
-            let shrunk = match method {
-                // Through the panel's own `UᵀU`, so that the methods agree on complete data whatever the weights' rounding.
-                Method::LeastSquares => {
-                    gram.column(pc).iter().enumerate().map(|(other, g)| g * self.coefficient(other)).sum()
-                }
-                Method::Paper => self.sum(pc) * panel.snps() as f64 / self.snps(),
-            };
-            *z = (shrunk / axis.shrinkage) as f32;
-        }
+/// One value for each system.
+#[inline(always)]
+fn each(value: impl Fn(usize) -> f64) -> Across {
+    let mut values = [0.0; SYSTEMS];
+    for (system, place) in values.iter_mut().enumerate() {
+        *place = value(system);
     }
-
-    fn covariance(self, inflation: &Inflation, covariance: &mut [f32]) {
-        let axes = &self.solver.moments.panel.axes;
-        let variance = self.residual_squares() / (self.snps() - axes.len() as f64);
-        let mut stretch = [0.0; crate::limits::PCS];
-        for (pc, (stretch, axis)) in stretch.iter_mut().zip(axes).enumerate() {
-            *stretch = (variance * inflation.factor(pc, self.snps())).sqrt() / axis.shrinkage;
-        }
-        for (element, (a, b)) in covariance.iter_mut().zip(triangle(axes.len())) {
-            *element = (self.inverse(a, b) * stretch[a] * stretch[b]) as f32;
-        }
-    }
+    opaque(values)
 }

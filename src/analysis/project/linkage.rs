@@ -46,6 +46,7 @@ pub struct Inflation {
 }
 
 impl Inflation {
+    #[inline(always)]
     pub fn factor(&self, pc: usize, snps: f64) -> f64 {
         self.base[pc] + self.per_snp[pc] * snps
     }

@@ -26,6 +26,8 @@ use tally::Tally;
 const WORKING_BYTES: usize = 192 << 20;
 /// The shares of a batch's SNPs after which a provisional picture is given.
 const PREVIEWS: [f64; 4] = [0.02, 0.08, 0.25, 0.55];
+/// A picture costs about as much as reading this many SNPs, so a later one waits for as many.
+const PREVIEW_SNPS: usize = 3000;
 /// A batch with fewer genotypes is finished before a provisional picture would be noticed.
 const PREVIEW_GENOTYPES: usize = 300_000_000;
 
@@ -62,7 +64,8 @@ impl<'a> Projector<'a> {
             chunks = Chunk::spread(chunks);
             for share in PREVIEWS {
                 let end = (share * chunks.len() as f64).ceil() as usize;
-                if end > done && end < chunks.len() {
+                let fresh: usize = chunks[done..end].iter().map(|chunk| chunk.picks.len()).sum();
+                if (done == 0 || fresh >= PREVIEW_SNPS) && end < chunks.len() {
                     self.gather(&mut tally, &chunks[done..end], chunk_bytes, read)?;
                     preview(fit::scores(&tally, &self.moments, self.method), end as f64 / chunks.len() as f64)?;
                     done = end;

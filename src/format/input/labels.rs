@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::sample_list::{ListRow, SampleList, plain_heading};
+use super::grid::GridRow;
+use super::sample_list::{SampleList, plain_heading};
 use super::text;
 use crate::error::{Error, Result};
 use crate::genome::Sample;
@@ -20,7 +21,7 @@ pub struct Kept {
 pub fn keep(path: &Path, samples: &[Sample]) -> Result<Kept> {
     let list = SampleList::read(path, samples)?;
     let (mut is_kept, mut unknown) = (vec![false; samples.len()], 0);
-    for named in list.rows.iter().map(|row| list.samples_in(row)) {
+    for named in list.rows().map(|row| list.samples_in(row)) {
         unknown += usize::from(named.is_empty());
         named.into_iter().for_each(|sample| is_kept[sample] = true);
     }
@@ -32,21 +33,25 @@ pub fn keep(path: &Path, samples: &[Sample]) -> Result<Kept> {
 /// `column` is a heading or a number from 1.
 pub fn apply_labels(path: &Path, column: Option<&str>, samples: &mut [Sample]) -> Result<usize> {
     let list = SampleList::read(path, samples)?;
-    let rows: Vec<_> = list.rows.iter().filter(|row| !list.samples_in(row).is_empty()).collect();
+    let rows: Vec<_> = list.rows().filter(|row| !list.samples_in(*row).is_empty()).collect();
     let column = match column {
         Some(name) => named_column(&list, name),
         None => usual_column(&list, &rows).ok_or_else(|| "has names, but no column of labels".into()),
     };
     let column = column.map_err(|message| Error::file(path, message))?;
     // Where spaces part the columns, the last one may still hold a label such as `Han Chinese`.
-    let widths = || rows.iter().map(|row| row.cells.len()).filter(|&width| width > column);
+    let widths = || rows.iter().map(|row| row.width).filter(|&width| width > column);
     let is_ragged = widths().min() != widths().max();
     let is_last =
         list.header.len() == column + 1 || (list.header.is_empty() && is_ragged && widths().min() == Some(column + 1));
 
     let mut labels: Vec<Option<(String, u64)>> = vec![None; samples.len()];
     for row in rows.into_iter().filter(|row| !["", ".", "-9", "#N/A"].contains(&row.cell(column))) {
-        let label = if list.is_spaced && is_last { row.cells[column..].join(" ") } else { row.cell(column).into() };
+        let label = if list.is_spaced && is_last {
+            Vec::from_iter(row.cells().skip(column)).join(" ")
+        } else {
+            row.cell(column).into()
+        };
         if label.contains('\n') {
             return Err(Error::line(path, row.line, "the label runs over several lines; a quotation mark may be open"));
         }
@@ -72,14 +77,16 @@ pub fn apply_labels(path: &Path, column: Option<&str>, samples: &mut [Sample]) -
 
 fn named_column(list: &SampleList, name: &str) -> Result<usize, String> {
     let plain = plain_heading(name);
-    let find = |cells: &[String]| {
-        let exact = cells.iter().position(|cell| cell == name);
+    let find = |cells: Vec<&str>| {
+        let exact = cells.iter().position(|cell| *cell == name);
         exact.or_else(|| cells.iter().position(|cell| plain_heading(cell) == plain))
     };
     // A header with an unusual word over the names is still among the rows.
-    let above_samples = || list.rows.iter().take_while(|row| list.samples_in(row).is_empty());
+    let above_samples = || list.rows().take_while(|row| list.samples_in(*row).is_empty());
     let by_number = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-    let found = find(&list.header).or(by_number).or_else(|| above_samples().filter_map(|row| find(&row.cells)).last());
+    let found = find(list.header.iter().map(String::as_str).collect())
+        .or(by_number)
+        .or_else(|| above_samples().filter_map(|row| find(row.cells().collect())).last());
     found.ok_or_else(|| match &list.header[..] {
         [] => format!("has no column headed {name}; --label-column also takes a column's number"),
         header => format!("has no column headed {name}, only {}", first_few(header, 20)),
@@ -87,8 +94,8 @@ fn named_column(list: &SampleList, name: &str) -> Result<usize, String> {
 }
 
 /// The first column after the names, except in the sample tables of PLINK and EIGENSOFT, which put sex and parents there.
-fn usual_column(list: &SampleList, rows: &[&ListRow]) -> Option<usize> {
-    let (names, width) = (list.name_column, rows.iter().map(|row| row.cells.len()).max()?);
+fn usual_column(list: &SampleList, rows: &[GridRow]) -> Option<usize> {
+    let (names, width) = (list.name_column, rows.iter().map(|row| row.width).max()?);
     let all = |column: usize, values: &[&str]| rows.iter().all(|row| values.contains(&row.cell(column)));
     let heading = |column: usize| list.header.get(column).map(|cell| plain_heading(cell)).unwrap_or_default();
     let families = names

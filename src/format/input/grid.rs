@@ -1,0 +1,95 @@
+//! A small table of text, cut into cells at a separator.
+
+/// All cells share one text, since a biobank's list has millions of them.
+#[derive(Default)]
+pub struct Grid {
+    text: String,
+    /// Where each cell ends in the text.
+    cell_ends: Vec<usize>,
+    /// Each row's line, and where its cells end among all cells.
+    row_ends: Vec<(u64, usize)>,
+}
+
+/// A row that is not empty. Its cells are trimmed, and the last is not empty.
+#[derive(Clone, Copy)]
+pub struct GridRow<'a> {
+    grid: &'a Grid,
+    first_cell: usize,
+    pub index: usize,
+    pub line: u64,
+    pub width: usize,
+}
+
+impl Grid {
+    /// With a space for the separator, any run of spaces and tabs is one. Lines must end in line feeds.
+    pub fn new(text: &str, separator: u8) -> Self {
+        let text = if separator == b' ' { &text.replace('\t', " ") } else { text };
+        let mut builder = csv::ReaderBuilder::new();
+        let mut reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+        let (mut grid, mut record) = (Self::default(), csv::StringRecord::new());
+        while let Ok(true) = reader.read_record(&mut record) {
+            let first = grid.cell_ends.len();
+            let mut end = first;
+            for cell in record.iter().map(|cell| cell.trim().trim_matches('"').trim()) {
+                if separator != b' ' || !cell.is_empty() {
+                    grid.text.push_str(cell);
+                    grid.cell_ends.push(grid.text.len());
+                }
+                if !cell.is_empty() {
+                    end = grid.cell_ends.len();
+                }
+            }
+            grid.cell_ends.truncate(end);
+            if let Some(position) = record.position().filter(|_| end > first) {
+                // A record's position is before the empty lines that precede it.
+                let skipped = text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| **byte == b'\n');
+                grid.row_ends.push((position.line() + skipped.count() as u64, end));
+            }
+        }
+        grid
+    }
+
+    pub fn len(&self) -> usize {
+        self.row_ends.len()
+    }
+
+    pub fn row(&self, index: usize) -> GridRow<'_> {
+        let first_cell = index.checked_sub(1).map_or(0, |before| self.row_ends[before].1);
+        let (line, end) = self.row_ends[index];
+        GridRow { grid: self, first_cell, index, line, width: end - first_cell }
+    }
+
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = GridRow<'_>> + ExactSizeIterator {
+        (0..self.len()).map(|index| self.row(index))
+    }
+}
+
+impl<'a> GridRow<'a> {
+    /// Empty past the row's end.
+    pub fn cell(self, column: usize) -> &'a str {
+        if column >= self.width {
+            return "";
+        }
+        let (Grid { text, cell_ends, .. }, at) = (self.grid, self.first_cell + column);
+        &text[at.checked_sub(1).map_or(0, |before| cell_ends[before])..cell_ends[at]]
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = &'a str> {
+        (0..self.width).map(move |column| self.cell(column))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cut(text: &str, separator: u8) -> Vec<(u64, String)> {
+        Grid::new(text, separator).rows().map(|row| (row.line, Vec::from_iter(row.cells()).join("|"))).collect()
+    }
+
+    #[test]
+    fn empty_rows_and_trailing_cells_are_dropped() {
+        assert_eq!(cut("a,,\"b, c\",,\n,,\n\n d \n", b','), [(1, "a||b, c".into()), (4, "d".into())]);
+        assert_eq!(cut(" a \t b \n\nc", b' '), [(1, "a|b".into()), (3, "c".into())]);
+    }
+}
