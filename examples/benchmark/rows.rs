@@ -1,5 +1,7 @@
 //! The jobs, each with its peer.
 
+use std::fs;
+
 use anyhow::Result;
 
 use crate::data::{Data, Shape};
@@ -58,6 +60,7 @@ pub const ALL: &[Row] = &[
     row("shape-million", ".bed, 1,000,000 SNPs", SCORE, 0.0, |data| bed(data, Shape { snps: 1_000_000, ..USUAL })),
     row("shape-sparse", ".bed with 5% of the panel's SNPs", SCORE, 0.0, |data| converted(data, "--thin 0.05 --seed 1 --make-bed", "bed", "--bfile")),
     row("shape-shuffled", ".bed, SNPs in random order", SCORE, 0.0, shuffled),
+    row("shape-keep", ".bed, every other of 25,000 samples", SCORE, 0.0, half_kept),
     row("shape-cold", ".bed, 25,000 samples, not cached", SCORE, 0.0, |data| Ok(Race { cold: Some(data.cohort(TENFOLD)? + ".bed"), ..bed(data, TENFOLD)? })),
     row("shape-thread", ".bed, 25,000 samples, one thread each", SCORE, 0.0, one_thread),
     row("shape-avx2", ".bed, 25,000 samples, without AVX-512", SCORE, 0.0, without_avx512),
@@ -139,6 +142,13 @@ fn train(data: &Data, shape: Shape, modifier: &str) -> Result<Race> {
 fn shuffled(data: &Data) -> Result<Race> {
     let cohort = writers::shuffled(data, &data.cohort(USUAL)?)?;
     scoring(data, USUAL, &format!("{cohort}.bed"), &format!("--bfile {cohort}"))
+}
+
+fn half_kept(data: &Data) -> Result<Race> {
+    let Race { ours, peer, cold } = bed(data, TENFOLD)?;
+    let samples = fs::read_to_string(data.path(&(data.cohort(TENFOLD)? + ".fam")))?;
+    data.write("half.txt", |out| Ok(samples.lines().step_by(2).try_for_each(|line| writeln!(out, "{line}"))?))?;
+    Ok(Race { ours: ours + " --keep half.txt", peer: peer + " --keep half.txt", cold })
 }
 
 fn one_thread(data: &Data) -> Result<Race> {

@@ -1,5 +1,6 @@
 //! Genotypes, two bits each.
 
+use super::gather::Gatherer;
 use crate::simd::vectorized;
 
 /// Copies of the counted allele. The numbers are the codes of a PLINK `.bed` file, which is thus read as it is.
@@ -159,12 +160,8 @@ impl Block {
     /// Becomes a copy of `whole` with only the `chosen` samples, in that order.
     pub fn gather(&mut self, whole: &Self, chosen: &[usize]) {
         self.reshape(whole.rows, chosen.len());
-        for row in 0..whole.rows {
-            let from = whole.row(row);
-            for (byte, four) in self.row_mut(row).iter_mut().zip(chosen.chunks(4)) {
-                *byte = four.iter().rev().fold(0, |byte, &sample| byte << 2 | Call::get(from, sample) as u8);
-            }
-        }
+        let mut gatherer = Gatherer::new(chosen);
+        (0..whole.rows).for_each(|row| gatherer.copy(whole.row(row), self.row_mut(row)));
         if let Some(dosages) = whole.dosages() {
             self.dosages.clear();
             for from in dosages.chunks_exact(whole.samples) {

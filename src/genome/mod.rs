@@ -6,6 +6,7 @@
 mod allele;
 mod block;
 mod catalog;
+mod gather;
 mod index;
 mod locus;
 mod names;
