@@ -153,7 +153,7 @@ fn half_kept(data: &Data) -> Result<Race> {
 
 fn one_thread(data: &Data) -> Result<Race> {
     let Race { ours, peer, cold } = bed(data, TENFOLD)?;
-    Ok(Race { ours: ours + " --threads 1", peer: peer + " --threads 1", cold })
+    Ok(Race { ours: ours + " --threads 1", peer: format!("env OPENBLAS_NUM_THREADS=1 {peer} --threads 1"), cold })
 }
 
 fn without_avx512(data: &Data) -> Result<Race> {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::grid::GridRow;
 use super::sample_list::{SampleList, plain_heading};
+use super::sheet::SheetRow;
 use super::text;
 use crate::error::{Error, Result};
 use crate::genome::Sample;
@@ -94,7 +94,7 @@ fn named_column(list: &SampleList, name: &str) -> Result<usize, String> {
 }
 
 /// The first column after the names, except in the sample tables of PLINK and EIGENSOFT, which put sex and parents there.
-fn usual_column(list: &SampleList, rows: &[GridRow]) -> Option<usize> {
+fn usual_column(list: &SampleList, rows: &[SheetRow]) -> Option<usize> {
     let (names, width) = (list.name_column, rows.iter().map(|row| row.width).max()?);
     let all = |column: usize, values: &[&str]| rows.iter().all(|row| values.contains(&row.cell(column)));
     let heading = |column: usize| list.header.get(column).map(|cell| plain_heading(cell)).unwrap_or_default();

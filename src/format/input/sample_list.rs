@@ -7,8 +7,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::grid::{Grid, GridRow};
 use super::roster::Roster;
+use super::sheet::{Sheet, SheetRow};
 use super::text;
 use crate::error::{Error, Result};
 use crate::genome::Sample;
@@ -23,10 +23,10 @@ pub struct SampleList<'a> {
     /// Whether spaces part the columns, so that a cell with a space in it has become two.
     pub is_spaced: bool,
     has_families: bool,
-    grid: Grid,
+    sheet: Sheet,
     /// The rows down to the header.
     skipped: usize,
-    /// The first sample that each row of the grid names.
+    /// The first sample that each row of the sheet names.
     named: Vec<Option<u32>>,
     roster: Roster<'a>,
 }
@@ -46,41 +46,41 @@ impl<'a> SampleList<'a> {
     pub fn read(path: &Path, samples: &'a [Sample]) -> Result<Self> {
         let (text, roster) = rayon::join(|| read_text(path), || Roster::new(samples));
         let text = text?;
-        let mut best: Option<(Names, u8, Grid)> = None;
+        let mut best: Option<(Names, u8, Sheet)> = None;
         for separator in b"\t;,| ".iter().copied().filter(|&byte| byte == b' ' || text.contains(char::from(byte))) {
-            let grid = Grid::new(&text, separator);
-            let names = find_names(&grid, &roster);
+            let sheet = Sheet::new(&text, separator);
+            let names = find_names(&sheet, &roster);
             let has_all = names.found == roster.names();
             if best.as_ref().is_none_or(|best| names.found > best.0.found) {
-                best = Some((names, separator, grid));
+                best = Some((names, separator, sheet));
             }
             if has_all {
                 break;
             }
         }
-        let (Names { column: name_column, named, .. }, separator, grid) = best.unwrap_or_default();
-        let first = named.iter().position(Option::is_some).ok_or_else(|| strangers(path, &grid, samples))?;
+        let (Names { column: name_column, named, .. }, separator, sheet) = best.unwrap_or_default();
+        let first = named.iter().position(Option::is_some).ok_or_else(|| strangers(path, &sheet, samples))?;
 
-        let above = grid.rows().take(first).rfind(|row| row.cells().any(heads_names));
-        let mut header = above.into_iter().flat_map(GridRow::cells).map(String::from).collect();
+        let above = sheet.rows().take(first).rfind(|row| row.cells().any(heads_names));
+        let mut header = above.into_iter().flat_map(SheetRow::cells).map(String::from).collect();
         let (is_spaced, skipped) = (separator == b' ', above.map_or(0, |row| row.index + 1));
-        align(&mut header, name_column, grid.row(first).width, is_spaced);
-        let agrees_on_family = |row: GridRow| {
+        align(&mut header, name_column, sheet.row(first).width, is_spaced);
+        let agrees_on_family = |row: SheetRow| {
             let mut namesakes = roster.namesakes(named[row.index]);
             namesakes.any(|i| samples[i].family.as_deref() == Some(row.cell(name_column - 1)))
         };
-        let has_families = name_column > 0 && grid.rows().any(agrees_on_family);
-        Ok(Self { header, name_column, is_spaced, has_families, grid, skipped, named, roster })
+        let has_families = name_column > 0 && sheet.rows().any(agrees_on_family);
+        Ok(Self { header, name_column, is_spaced, has_families, sheet, skipped, named, roster })
     }
 
     /// The rows below the header, without comments.
-    pub fn rows(&self) -> impl Iterator<Item = GridRow<'_>> {
-        let is_comment = |row: &GridRow| self.named[row.index].is_none() && row.cell(0).starts_with('#');
-        self.grid.rows().skip(self.skipped).filter(move |row| !is_comment(row))
+    pub fn rows(&self) -> impl Iterator<Item = SheetRow<'_>> {
+        let is_comment = |row: &SheetRow| self.named[row.index].is_none() && row.cell(0).starts_with('#');
+        self.sheet.rows().skip(self.skipped).filter(move |row| !is_comment(row))
     }
 
     /// The samples that a row names. Families tell namesakes apart, where both sides have them.
-    pub fn samples_in(&self, row: GridRow) -> Vec<usize> {
+    pub fn samples_in(&self, row: SheetRow) -> Vec<usize> {
         let those = |fits: &dyn Fn(&Sample) -> bool| -> Vec<_> {
             self.roster.namesakes(self.named[row.index]).filter(|&i| fits(&self.roster.samples[i])).collect()
         };
@@ -111,25 +111,25 @@ fn read_text(path: &Path) -> Result<String> {
 }
 
 /// The column that holds the samples' names.
-fn find_names(grid: &Grid, roster: &Roster) -> Names {
+fn find_names(sheet: &Sheet, roster: &Roster) -> Names {
     /// Names come early in a table, and so does its header.
     const SEARCHED: usize = 16;
-    let width = grid.rows().map(|row| row.width).max().unwrap_or(0).min(SEARCHED);
+    let width = sheet.rows().map(|row| row.width).max().unwrap_or(0).min(SEARCHED);
     let judge = |column: usize| {
-        let rows = (0..grid.len()).into_par_iter().with_min_len(4096).map(|index| grid.row(index));
+        let rows = (0..sheet.len()).into_par_iter().with_min_len(4096).map(|index| sheet.row(index));
         let named: Vec<_> = rows.map(|row| roster.find(row.cell(column))).collect();
         let mut is_seen = vec![false; roster.samples.len()];
         let found = named.iter().flatten().filter(|&&i| !std::mem::replace(&mut is_seen[i as usize], true)).count();
         // Families, row numbers and numbered labels can all look like names. A heading settles it, and then PLINK's order
         // of family and name, where the family often repeats the name.
-        let is_headed = found > 0 && grid.rows().take(SEARCHED).any(|row| heads_names(row.cell(column)));
-        let follows_family = |row: &GridRow| {
+        let is_headed = found > 0 && sheet.rows().take(SEARCHED).any(|row| heads_names(row.cell(column)));
+        let follows_family = |row: &SheetRow| {
             let (family, name) = (row.cell(column - 1), row.cell(column));
             roster
                 .namesakes(named[row.index])
                 .any(|i| (family == name && column + 1 < width) || roster.samples[i].identity().0 == Some(family))
         };
-        let after_families = if column == 0 { 0 } else { grid.rows().filter(follows_family).count() };
+        let after_families = if column == 0 { 0 } else { sheet.rows().filter(follows_family).count() };
         ((is_headed, found.max(after_families), after_families, Reverse(column)), Names { column, named, found })
     };
     (0..width).map(judge).max_by_key(|(merit, _)| *merit).map(|(_, best)| best).unwrap_or_default()
@@ -161,12 +161,12 @@ fn align(header: &mut Vec<String>, name_column: usize, width: usize, is_spaced: 
     }
 }
 
-fn strangers(path: &Path, grid: &Grid, samples: &[Sample]) -> Error {
-    if grid.len() == 0 {
+fn strangers(path: &Path, sheet: &Sheet, samples: &[Sample]) -> Error {
+    if sheet.len() == 0 {
         return Error::file(path, "is empty");
     }
-    let start = |row: GridRow| text::quoted(Vec::from_iter(row.cells().take(2)).join(" ").as_bytes());
+    let start = |row: SheetRow| text::quoted(Vec::from_iter(row.cells().take(2)).join(" ").as_bytes());
     let (theirs, ours) =
-        (first_few(grid.rows().map(start), 4), first_few(samples.iter().map(|sample| &sample.name), 4));
+        (first_few(sheet.rows().map(start), 4), first_few(samples.iter().map(|sample| &sample.name), 4));
     Error::file(path, format!("names none of the samples: its rows start {theirs}, and the samples are {ours}"))
 }

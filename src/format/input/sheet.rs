@@ -2,7 +2,7 @@
 
 /// All cells share one text, since a biobank's list has millions of them.
 #[derive(Default)]
-pub struct Grid {
+pub struct Sheet {
     text: String,
     /// Where each cell ends in the text.
     cell_ends: Vec<usize>,
@@ -12,65 +12,65 @@ pub struct Grid {
 
 /// A row that is not empty. Its cells are trimmed, and the last is not empty.
 #[derive(Clone, Copy)]
-pub struct GridRow<'a> {
-    grid: &'a Grid,
+pub struct SheetRow<'a> {
+    sheet: &'a Sheet,
     first_cell: usize,
     pub index: usize,
     pub line: u64,
     pub width: usize,
 }
 
-impl Grid {
+impl Sheet {
     /// With a space for the separator, any run of spaces and tabs is one. Lines must end in line feeds.
     pub fn new(text: &str, separator: u8) -> Self {
         let text = if separator == b' ' { &text.replace('\t', " ") } else { text };
         let mut builder = csv::ReaderBuilder::new();
         let mut reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-        let (mut grid, mut record) = (Self::default(), csv::StringRecord::new());
+        let (mut sheet, mut record) = (Self::default(), csv::StringRecord::new());
         while let Ok(true) = reader.read_record(&mut record) {
-            let first = grid.cell_ends.len();
+            let first = sheet.cell_ends.len();
             let mut end = first;
             for cell in record.iter().map(|cell| cell.trim().trim_matches('"').trim()) {
                 if separator != b' ' || !cell.is_empty() {
-                    grid.text.push_str(cell);
-                    grid.cell_ends.push(grid.text.len());
+                    sheet.text.push_str(cell);
+                    sheet.cell_ends.push(sheet.text.len());
                 }
                 if !cell.is_empty() {
-                    end = grid.cell_ends.len();
+                    end = sheet.cell_ends.len();
                 }
             }
-            grid.cell_ends.truncate(end);
+            sheet.cell_ends.truncate(end);
             if let Some(position) = record.position().filter(|_| end > first) {
                 // A record's position is before the empty lines that precede it.
                 let skipped = text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| **byte == b'\n');
-                grid.row_ends.push((position.line() + skipped.count() as u64, end));
+                sheet.row_ends.push((position.line() + skipped.count() as u64, end));
             }
         }
-        grid
+        sheet
     }
 
     pub fn len(&self) -> usize {
         self.row_ends.len()
     }
 
-    pub fn row(&self, index: usize) -> GridRow<'_> {
+    pub fn row(&self, index: usize) -> SheetRow<'_> {
         let first_cell = index.checked_sub(1).map_or(0, |before| self.row_ends[before].1);
         let (line, end) = self.row_ends[index];
-        GridRow { grid: self, first_cell, index, line, width: end - first_cell }
+        SheetRow { sheet: self, first_cell, index, line, width: end - first_cell }
     }
 
-    pub fn rows(&self) -> impl DoubleEndedIterator<Item = GridRow<'_>> + ExactSizeIterator {
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = SheetRow<'_>> + ExactSizeIterator {
         (0..self.len()).map(|index| self.row(index))
     }
 }
 
-impl<'a> GridRow<'a> {
+impl<'a> SheetRow<'a> {
     /// Empty past the row's end.
     pub fn cell(self, column: usize) -> &'a str {
         if column >= self.width {
             return "";
         }
-        let (Grid { text, cell_ends, .. }, at) = (self.grid, self.first_cell + column);
+        let (Sheet { text, cell_ends, .. }, at) = (self.sheet, self.first_cell + column);
         &text[at.checked_sub(1).map_or(0, |before| cell_ends[before])..cell_ends[at]]
     }
 
@@ -84,7 +84,7 @@ mod tests {
     use super::*;
 
     fn cut(text: &str, separator: u8) -> Vec<(u64, String)> {
-        Grid::new(text, separator).rows().map(|row| (row.line, Vec::from_iter(row.cells()).join("|"))).collect()
+        Sheet::new(text, separator).rows().map(|row| (row.line, Vec::from_iter(row.cells()).join("|"))).collect()
     }
 
     #[test]
