@@ -107,7 +107,7 @@ fn read_text(path: &Path) -> Result<String> {
         let line = memchr::memchr_iter(b'\n', before).count() as u64 + 1;
         Error::line(path, line, "is not UTF-8 text; save it as UTF-8 (\"CSV UTF-8\" in a spreadsheet)")
     })?;
-    Ok(text::with_unix_line_ends(&text).replace('\u{a0}', " ").replace('\0', " "))
+    Ok(text::with_unix_line_ends(&text).replace(['\u{a0}', '\0'], " "))
 }
 
 /// The column that holds the samples' names.
