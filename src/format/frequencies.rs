@@ -63,13 +63,6 @@ impl Layout {
     fn read(stream: &mut Stream) -> Result<Self> {
         let (path, mut notes) = (stream.path, Vec::new());
         while let Some((line, content)) = stream.peek_line()?.filter(|(line, _)| *line <= MOST_LINES_ABOVE) {
-            if content.contains(&b'\r') {
-                return Err(Error::line(
-                    path,
-                    line,
-                    "its lines end in a carriage return alone; save it as \"CSV UTF-8\"",
-                ));
-            }
             let layout =
                 Self::of_header(content, &notes).transpose().map_err(|message| Error::line(path, line, message))?;
             let note = String::from_utf8_lossy(content).into_owned();

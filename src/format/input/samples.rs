@@ -46,6 +46,9 @@ pub fn read_ind(path: &Path) -> Result<Vec<Sample>> {
 }
 
 fn read(path: &Path, lines: Lines, parse: impl Fn(&[u8]) -> Result<Sample, String> + Sync) -> Result<Vec<Sample>> {
+    if text::has_mac_line_ends(lines.rest()) {
+        return Err(Error::file(path, text::MAC_LINE_ENDS));
+    }
     let is_sample = |(_, line): &(u64, &[u8])| line[0] != b'#';
     if lines.rest().len() > limits::SAMPLES {
         check_count(path, lines.clone().filter(is_sample).count())?;

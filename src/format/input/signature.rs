@@ -43,8 +43,8 @@ impl Signature {
     fn of_text(head: &[u8]) -> Self {
         let mut lines = text::lines(head).map(|(_, line)| line.trim_ascii());
         let Some(first) = lines.clone().next() else { return Self::Unknown };
-        if first.contains(&b'\r') && !head.contains(&b'\n') && first.is_ascii() {
-            return Self::Foreign("has the line ends of an old Mac; convert them with `tr '\\r' '\\n'`");
+        if text::has_mac_line_ends(head) && first.is_ascii() {
+            return Self::Foreign(text::MAC_LINE_ENDS);
         }
         let names_columns = |line: &[u8]| line.starts_with(b"#CHROM\tPOS");
         if first.starts_with(b"##fileformat=VCF")

@@ -7,7 +7,7 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use super::bgzf;
+use super::{bgzf, text};
 use crate::error::{Error, InFile, Result};
 use crate::limits;
 use crate::progress::Progress;
@@ -77,6 +77,9 @@ impl<'a> Stream<'a> {
             let length = self.line_length()?;
             if length == 0 {
                 return Ok(None);
+            }
+            if text::has_mac_line_ends(&self.head()[..length]) {
+                return Err(Error::file(self.path, text::MAC_LINE_ENDS));
             }
             if !self.head()[..length].trim_ascii().is_empty() {
                 return Ok(Some((self.lines + 1, self.head()[..length].trim_ascii_end())));

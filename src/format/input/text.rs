@@ -20,6 +20,14 @@ pub fn with_unix_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// What to say of a file for which [`has_mac_line_ends`] holds.
+pub const MAC_LINE_ENDS: &str = "has the line ends of an old Mac; convert them with `tr '\\r' '\\n'`";
+
+/// Whether text is parted by carriage returns alone, so that [`lines`] would find one line in it.
+pub fn has_mac_line_ends(text: &[u8]) -> bool {
+    !text.contains(&b'\n') && text.trim_ascii().contains(&b'\r')
+}
+
 /// The lines that are not blank, with their numbers, and without white space at their ends.
 pub fn lines(text: &[u8]) -> Lines<'_> {
     Lines { rest: text, number: 0 }

@@ -154,6 +154,17 @@ fn a_fam_that_is_off_by_a_line_does_not_shift_the_names() {
 }
 
 #[test]
+fn a_companion_with_the_line_ends_of_an_old_mac_is_named() {
+    for (genotypes, companion) in [("bed", "bim"), ("bed", "fam"), ("geno", "snp"), ("geno", "ind")] {
+        let (folder, companion) = (Folder::with("plain"), format!("plain.{companion}"));
+        folder.write(&companion, unpacked(&companion).replace('\n', "\r"));
+        let fileset = locate(&folder.path(&format!("plain.{genotypes}"))).unwrap();
+        let message = fileset.open(Wanted::Snps, &Progress::default()).err().unwrap().to_string();
+        assert!(message.ends_with(&format!("{companion}: {}", text::MAC_LINE_ENDS)), "{message}");
+    }
+}
+
+#[test]
 fn other_formats_get_advice() {
     let cases: [(&str, &[u8], &str); 8] = [
         ("x.ped", b"f a 0 0 1 1 A A\n", "plink2 --pedmap"),
