@@ -2,7 +2,6 @@
 
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
-use std::thread;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -101,70 +100,39 @@ impl<'a> SiteIndex<'a> {
 
 /// The first site with each name.
 struct NameTable {
-    hasher: RandomState,
-    /// A power of two of them, each filled by a thread of its own.
-    shards: Vec<Shard>,
-}
-
-struct Shard {
     sites: HashTable<u32>,
+    hasher: RandomState,
     /// Three bits of one word for each name. Most names in a whole genome are not a panel's, and this turns nearly all of
     /// them away without a mispredicted branch or a look at the names.
     filter: Vec<u64>,
 }
 
 impl NameTable {
-    /// Every shard hashes all the names, so more of them would gain little.
-    const MOST_SHARDS: usize = 4;
-
     fn new(names: &Names) -> Self {
-        let (hasher, count) =
-            (RandomState::default(), 1 << rayon::current_num_threads().min(Self::MOST_SHARDS).ilog2());
-        let fill = |index: usize| {
-            let (mut shard, key) =
-                (Shard::new(names.iter().len() / count), |site: &u32| plain_name(names.get(*site as usize)));
-            let hash_of = |site: &u32| hasher.hash_one(key(site));
-            for site in (0..names.iter().len() as u32).filter(|site| !key(site).is_empty()) {
-                let hash = hash_of(&site);
-                if Self::shard_of(hash, count) == index {
-                    shard.sites.entry(hash, |other| key(other) == key(&site), hash_of).or_insert(site);
-                    let (word, bits) = shard.filter_bits(hash);
-                    shard.filter[word] |= bits;
-                }
-            }
-            shard
-        };
-        // Not on the pool, whose threads are waiting for this very table.
-        let shards = thread::scope(|scope| {
-            let others: Vec<_> = (1..count).map(|index| scope.spawn(move || fill(index))).collect();
-            [fill(0)].into_iter().chain(others.into_iter().map(|other| other.join().expect("a shard"))).collect()
-        });
-        Self { hasher, shards }
-    }
-
-    #[inline(always)]
-    fn shard_of(hash: u64, count: usize) -> usize {
-        (hash >> 30) as usize & (count - 1)
+        let (count, key) = (names.iter().len(), |site: &u32| plain_name(names.get(*site as usize)));
+        let filter = vec![0; (count / 4).next_power_of_two()];
+        let mut table = Self { sites: HashTable::with_capacity(count), hasher: RandomState::default(), filter };
+        for site in (0..count as u32).filter(|site| !key(site).is_empty()) {
+            let hash_of = |site: &u32| table.hasher.hash_one(key(site));
+            let hash = hash_of(&site);
+            table.sites.entry(hash, |other| key(other) == key(&site), hash_of).or_insert(site);
+            let (word, bits) = table.filter_bits(hash);
+            table.filter[word] |= bits;
+        }
+        table
     }
 
     #[inline(always)]
     fn find(&self, names: &Names, name: &[u8]) -> Option<u32> {
         let name = plain_name(name);
         let hash = self.hasher.hash_one(name);
-        let shard = &self.shards[Self::shard_of(hash, self.shards.len())];
-        let (word, bits) = shard.filter_bits(hash);
-        if shard.filter[word] & bits == bits { shard.find(names, name, hash) } else { None }
+        let (word, bits) = self.filter_bits(hash);
+        if self.filter[word] & bits == bits { self.look_up(names, name, hash) } else { None }
     }
 
     #[inline(never)]
     fn find_any(&self, names: &Names, list: &[u8]) -> Option<u32> {
         list.split(|byte| *byte == b';').find_map(|name| self.find(names, name))
-    }
-}
-
-impl Shard {
-    fn new(names: usize) -> Self {
-        Self { sites: HashTable::with_capacity(names), filter: vec![0; (names / 4).next_power_of_two()] }
     }
 
     #[inline(always)]
@@ -176,7 +144,7 @@ impl Shard {
     }
 
     #[inline(never)]
-    fn find(&self, names: &Names, name: &[u8], hash: u64) -> Option<u32> {
+    fn look_up(&self, names: &Names, name: &[u8], hash: u64) -> Option<u32> {
         self.sites.find(hash, |&site| plain_name(names.get(site as usize)) == name).copied()
     }
 }
@@ -244,14 +212,11 @@ mod tests {
     }
 
     #[test]
-    fn every_name_is_found_whatever_the_threads() {
+    fn a_repeated_name_finds_its_first_site() {
         let names: Names = (0..3000).map(|number| format!("rs{}", number % 2000)).collect();
-        for threads in [1, 2, 3, 8] {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let table = pool.install(|| NameTable::new(&names));
-            for number in 0..2500 {
-                assert_eq!(table.find(&names, format!("rs{number}").as_bytes()), (number < 2000).then_some(number));
-            }
+        let table = NameTable::new(&names);
+        for number in 0..2500 {
+            assert_eq!(table.find(&names, format!("rs{number}").as_bytes()), (number < 2000).then_some(number));
         }
     }
 
@@ -259,11 +224,9 @@ mod tests {
     fn a_semicolon_is_seen_anywhere() {
         for length in 1..30 {
             assert!(!is_list(&vec![b'1'; length]));
-            assert!((0..length).all(|at| is_list(&Vec::from_iter((0..length).map(|i| if i == at {
-                b';'
-            } else {
-                b'1'
-            })))));
+            for at in 0..length {
+                assert!(is_list(&[vec![b'1'; at], vec![b';'], vec![b'1'; length - at - 1]].concat()));
+            }
         }
     }
 }

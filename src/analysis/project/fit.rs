@@ -205,9 +205,5 @@ impl Fit<'_> {
 /// One value for each system.
 #[inline(always)]
 fn each(value: impl Fn(usize) -> f64) -> Across {
-    let mut values = [0.0; SYSTEMS];
-    for (system, place) in values.iter_mut().enumerate() {
-        *place = value(system);
-    }
-    opaque(values)
+    opaque(std::array::from_fn(value))
 }

@@ -13,11 +13,12 @@ use super::moments::Sums;
 use crate::analysis::matching::Pick;
 use crate::analysis::standardiser::Standardiser;
 use crate::numeric::SYSTEMS;
+use crate::numeric::kernel::LOW_BITS;
 use crate::simd::{opaque, vectorized};
 
 /// Samples whose calls are kept: as many as fill a word.
 const KEPT: usize = 32;
-const ALL_MISSING: u64 = 0x5555_5555_5555_5555;
+const ALL_MISSING: u64 = LOW_BITS;
 /// About 3 Mb each in a human genome: longer than linkage reaches, and shorter than an admixed person's ancestry tracts.
 const BLOCKS: usize = 800;
 /// The SNPs in a block of a sparse panel.
@@ -62,7 +63,7 @@ impl Subsample {
     pub fn keep(&self, pick: &Pick, row: &[u8]) {
         let calls = self.bytes.iter().rev().fold(0, |calls, &byte| calls << 8 | u64::from(row[byte]));
         // The two homozygous codes are those whose bits are equal, and each is the other's complement.
-        let homozygous = !(calls ^ calls >> 1) & ALL_MISSING;
+        let homozygous = !(calls ^ calls >> 1) & LOW_BITS;
         self.rows[pick.site as usize].store(calls ^ (3 * homozygous * u64::from(pick.swapped)), Ordering::Relaxed);
     }
 

@@ -9,6 +9,7 @@ use super::Training;
 use crate::analysis::standardiser::Standardiser;
 use crate::error::{Error, Result};
 use crate::genome::{Call, Chromosome, GenotypeTable, Sites};
+use crate::numeric::kernel::LOW_BITS;
 use crate::simd::vectorized;
 use crate::words::thousands;
 
@@ -115,7 +116,6 @@ pub fn choose(
 
 /// How many samples have each of [`Call::ALL`].
 fn count_calls(row: &[u8], samples: usize) -> [u32; 4] {
-    const LOW_BITS: u64 = 0x5555_5555_5555_5555;
     let words = &row.as_chunks::<8>().0[..samples / 32];
     let (low, high, both) = vectorized(
         #[inline(always)]

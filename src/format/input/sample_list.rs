@@ -33,7 +33,7 @@ pub struct SampleList<'a> {
 
 /// One column, read as names.
 #[derive(Default)]
-struct Names {
+struct NameColumn {
     column: usize,
     /// The first sample that each row names.
     named: Vec<Option<u32>>,
@@ -46,7 +46,7 @@ impl<'a> SampleList<'a> {
     pub fn read(path: &Path, samples: &'a [Sample]) -> Result<Self> {
         let (text, roster) = rayon::join(|| read_text(path), || Roster::new(samples));
         let text = text?;
-        let mut best: Option<(Names, u8, Sheet)> = None;
+        let mut best: Option<(NameColumn, u8, Sheet)> = None;
         for separator in b"\t;,| ".iter().copied().filter(|&byte| byte == b' ' || text.contains(char::from(byte))) {
             let sheet = Sheet::new(&text, separator);
             let names = find_names(&sheet, &roster);
@@ -58,7 +58,7 @@ impl<'a> SampleList<'a> {
                 break;
             }
         }
-        let (Names { column: name_column, named, .. }, separator, sheet) = best.unwrap_or_default();
+        let (NameColumn { column: name_column, named, .. }, separator, sheet) = best.unwrap_or_default();
         let first = named.iter().position(Option::is_some).ok_or_else(|| strangers(path, &sheet, samples))?;
 
         let above = sheet.rows().take(first).rfind(|row| row.cells().any(heads_names));
@@ -111,7 +111,7 @@ fn read_text(path: &Path) -> Result<String> {
 }
 
 /// The column that holds the samples' names.
-fn find_names(sheet: &Sheet, roster: &Roster) -> Names {
+fn find_names(sheet: &Sheet, roster: &Roster) -> NameColumn {
     /// Names come early in a table, and so does its header.
     const SEARCHED: usize = 16;
     let width = sheet.rows().map(|row| row.width).max().unwrap_or(0).min(SEARCHED);
@@ -130,7 +130,7 @@ fn find_names(sheet: &Sheet, roster: &Roster) -> Names {
                 .any(|i| (family == name && column + 1 < width) || roster.samples[i].identity().0 == Some(family))
         };
         let after_families = if column == 0 { 0 } else { sheet.rows().filter(follows_family).count() };
-        ((is_headed, found.max(after_families), after_families, Reverse(column)), Names { column, named, found })
+        ((is_headed, found.max(after_families), after_families, Reverse(column)), NameColumn { column, named, found })
     };
     (0..width).map(judge).max_by_key(|(merit, _)| *merit).map(|(_, best)| best).unwrap_or_default()
 }

@@ -1,11 +1,11 @@
 //! A small table of text, cut into cells at a separator.
 
-/// All cells share one text, since a biobank's list has millions of them.
+use csv::StringRecord;
+
 #[derive(Default)]
 pub struct Sheet {
-    text: String,
-    /// Where each cell ends in the text.
-    cell_ends: Vec<usize>,
+    /// Those of all rows in one record, since a biobank's list has millions.
+    cells: StringRecord,
     /// Each row's line, and where its cells end among all cells.
     row_ends: Vec<(u64, usize)>,
 }
@@ -26,20 +26,19 @@ impl Sheet {
         let text = if separator == b' ' { &text.replace('\t', " ") } else { text };
         let mut builder = csv::ReaderBuilder::new();
         let mut reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-        let (mut sheet, mut record) = (Self::default(), csv::StringRecord::new());
+        let (mut sheet, mut record) = (Self::default(), StringRecord::new());
         while let Ok(true) = reader.read_record(&mut record) {
-            let first = sheet.cell_ends.len();
+            let first = sheet.cells.len();
             let mut end = first;
             for cell in record.iter().map(|cell| cell.trim().trim_matches('"').trim()) {
                 if separator != b' ' || !cell.is_empty() {
-                    sheet.text.push_str(cell);
-                    sheet.cell_ends.push(sheet.text.len());
+                    sheet.cells.push_field(cell);
                 }
                 if !cell.is_empty() {
-                    end = sheet.cell_ends.len();
+                    end = sheet.cells.len();
                 }
             }
-            sheet.cell_ends.truncate(end);
+            sheet.cells.truncate(end);
             if let Some(position) = record.position().filter(|_| end > first) {
                 // A record's position is before the empty lines that precede it.
                 let skipped = text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| **byte == b'\n');
@@ -67,11 +66,7 @@ impl Sheet {
 impl<'a> SheetRow<'a> {
     /// Empty past the row's end.
     pub fn cell(self, column: usize) -> &'a str {
-        if column >= self.width {
-            return "";
-        }
-        let (Sheet { text, cell_ends, .. }, at) = (self.sheet, self.first_cell + column);
-        &text[at.checked_sub(1).map_or(0, |before| cell_ends[before])..cell_ends[at]]
+        if column < self.width { &self.sheet.cells[self.first_cell + column] } else { "" }
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {

@@ -22,6 +22,8 @@ pub use words::{Codes, Direction};
 
 /// The code that the sparse lanes leave out.
 pub const MISSING: u8 = 0b01;
+/// The low bit of every code in a word, which is also a word of [`MISSING`] codes.
+pub const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
 /// What to scale the largest possible sum to. The rest of an `i32` is room for the rounding of its terms.
 pub const FULL_SCALE: f64 = 2e9;

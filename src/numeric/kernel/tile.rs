@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, zeroed_box, zeroed_vec};
 use pulp::{Simd, WithSimd};
 
 use super::words::{SQUARE_TARGETS, Square, WORD_STEPS};
-use super::{Codes, Lanes, Shape, Terms};
+use super::{Codes, LOW_BITS, Lanes, Shape, Terms};
 use crate::simd::with_vectors;
 
 pub const TILE_TARGETS: usize = 4096;
@@ -16,8 +16,6 @@ const SQUARES: usize = TILE_TARGETS / SQUARE_TARGETS;
 const TABLES: usize = WORD_STEPS / 4;
 /// Fewer targets than this do not repay the building of tables.
 const FEW_TARGETS: usize = WORD_STEPS;
-/// The low bit of every code.
-const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
 /// The sum of four steps for each byte of codes.
 #[derive(Clone, Copy, Pod, Zeroable)]
