@@ -120,6 +120,21 @@ fn intervals_cover_the_truth_with_and_without_linkage() {
 }
 
 #[test]
+fn errors_are_the_same_whether_uncalled_snps_are_listed_or_not() {
+    let (folder, settings) = (Folder::new(), "snps = 20000\nlinked = 5");
+    Genotypes::simulate(settings, SOURCES).eigenstrat(&folder, "reference");
+    folder.succeeds("train reference --pcs 2 -o panel.weights");
+    let cohort = Genotypes::simulate(&format!("{settings}\ndraw = 1"), SOURCES);
+    for samples in [1, 30, 33] {
+        let some = cohort.only_samples(0..samples);
+        some.changed_where(|index, _| one_in(2, index), |snp| snp.copies.fill(None)).bed(&folder, "listed");
+        some.only_snps(|index, _| !one_in(2, index)).bed(&folder, "absent");
+        let [listed, absent] = ["listed", "absent"].map(|name| folder.project(&format!("{name} -w panel.weights")));
+        assert_eq!(listed.all("se_"), absent.all("se_"), "{samples} samples");
+    }
+}
+
+#[test]
 fn other_parents_and_unions() {
     let (folder, _) = usual();
     let table = folder.project("cohort -w panel.weights --parents a,Rest=B+C");

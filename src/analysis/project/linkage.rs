@@ -62,6 +62,8 @@ impl Subsample {
 
     pub fn keep(&self, pick: &Pick, row: &[u8]) {
         let calls = self.bytes.iter().rev().fold(0, |calls, &byte| calls << 8 | u64::from(row[byte]));
+        let filled = u64::MAX >> (2 * KEPT.saturating_sub(self.samples));
+        let calls = calls & filled | ALL_MISSING & !filled;
         // The two homozygous codes are those whose bits are equal, and each is the other's complement.
         let homozygous = !(calls ^ calls >> 1) & LOW_BITS;
         self.rows[pick.site as usize].store(calls ^ (3 * homozygous * u64::from(pick.swapped)), Ordering::Relaxed);
@@ -71,7 +73,7 @@ impl Subsample {
         self.rows[site as usize].load(Ordering::Relaxed)
     }
 
-    /// Sites are taken to be in the order of the genome.
+    /// Sites are taken to be in the order of the genome. Those at which no kept sample is called take no part.
     pub fn measure(&self, sums: &Sums, moments: &Moments) -> Inflation {
         let sites: Vec<_> = (0..self.rows.len() as u32).filter(|&site| self.calls(site) != ALL_MISSING).collect();
         let fits = Fits::new(self, sums, moments);
